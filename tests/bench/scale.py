@@ -5,7 +5,7 @@ from statistics import mean
 from subprocess import PIPE
 
 from duckhall.server.identity import code_from
-from duckhall.server.store import ROOM
+from duckhall.server.storage.store import ROOM
 
 from .installed import node
 from .load import loaded

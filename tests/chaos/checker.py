@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from duckhall.games import GAMES
 from duckhall.protocol import You
 from duckhall.server.ledger import Ledger
-from duckhall.server.steps import CLOCK, unseal
-from duckhall.server.store import ROOM
+from duckhall.server.storage.steps import CLOCK, unseal
+from duckhall.server.storage.store import ROOM
 from duckhall.server.updates import shared_update
 from tests.chaos.crowd import digest
 

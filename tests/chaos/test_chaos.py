@@ -2,7 +2,7 @@ from copy import deepcopy
 from pathlib import Path
 
 from duckhall.lab.process import ServerProcess
-from duckhall.server.store import ROOM
+from duckhall.server.storage.store import ROOM
 from tests.chaos.checker import (
     DOUBLED,
     GAP,

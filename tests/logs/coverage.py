@@ -44,7 +44,7 @@ COMBAT = {
             e.Attack,
             lambda view, it, kind=kind: it.kind == kind and it.resist.die,
         )
-        for kind in get_args(Kind)
+        for kind in get_args(Kind.__value__)
     },
     "C3 a wounded target resists with less Fatty": (
         e.Attack,

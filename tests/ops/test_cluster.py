@@ -9,7 +9,7 @@ from duckhall.client import connect
 from duckhall.games import GAMES
 from duckhall.lab.process import ServerProcess
 from duckhall.protocol import Said
-from duckhall.server.store import CHAT, HERE, LOBBY, PLAYER, QUICK, ROOM
+from duckhall.server.storage.store import CHAT, HERE, LOBBY, PLAYER, QUICK, ROOM
 from tests.chaos.checker import check
 from tests.chaos.crowd import crowd_at
 from tests.rigs.cluster import ClusterProcess

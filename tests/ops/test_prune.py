@@ -7,10 +7,10 @@ from redis import Redis
 from duckhall.cli import main
 from duckhall.games import GAMES
 from duckhall.lab.process import ServerProcess
-from duckhall.server import prune as pruning
-from duckhall.server.private_redis import socket_of
-from duckhall.server.steps import MARK_LENGTH, decode_step, encode_step
-from duckhall.server.store import CHAT, DAY_MS, PLAYER, ROOM
+from duckhall.server.ops import prune as pruning
+from duckhall.server.storage.private_redis import socket_of
+from duckhall.server.storage.steps import MARK_LENGTH, decode_step, encode_step
+from duckhall.server.storage.store import CHAT, DAY_MS, PLAYER, ROOM
 from tests.chaos.checker import stored_steps
 from tests.rigs.cluster import ClusterProcess
 from tests.rigs.redis import RedisProcess, free_port

@@ -11,8 +11,8 @@ import pytest
 from redis import Redis
 
 from duckhall.lab.process import ServerProcess
-from duckhall.server.private_redis import private_redis, socket_of
-from duckhall.server.store import HERE, ROOM
+from duckhall.server.storage.private_redis import private_redis, socket_of
+from duckhall.server.storage.store import HERE, ROOM
 from tests.rigs.waiting import until
 from tests.rigs.wire import fetch
 

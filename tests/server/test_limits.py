@@ -10,8 +10,8 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from duckhall.lab.process import ServerProcess
-from duckhall.server.limits import UNSENT_BYTES
-from duckhall.server.settings import Settings
+from duckhall.server.ops.limits import UNSENT_BYTES
+from duckhall.server.ops.settings import Settings
 from tests.rigs.wire import fetch, step
 
 numbers = count(1)

@@ -229,5 +229,7 @@ def test_acting_out_a_game_adds_up_each_roll_and_ends_in_each_true_position(visi
 
 def test_every_class_and_look_has_a_picture():
     sheet = ElementTree.parse(Path(web.__path__[0]) / "duckgeon/figures.svg").getroot()
-    wanted = {f"class-{id}" for id in COMPENDIUM.classes} | {f"look-{look}" for look in get_args(Look)}
+    wanted = {f"class-{id}" for id in COMPENDIUM.classes} | {
+        f"look-{look}" for look in get_args(Look.__value__)
+    }
     assert wanted <= {picture.get("id") for picture in sheet}

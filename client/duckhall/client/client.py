@@ -29,7 +29,7 @@ async def connect(
     token: str | None = None,
     token_file: Path | str | None = None,
     heartbeat: float = 5,
-) -> AsyncIterator["Client"]:
+) -> AsyncIterator[Client]:
     """Connect, or raise `Unreachable`. From then on the client reconnects for as long as it takes.
 
     `token`, or the one kept in `token_file`, comes back as the same player. After `heartbeat` seconds

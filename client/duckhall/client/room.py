@@ -43,7 +43,7 @@ class Link(msgspec.Struct, frozen=True):
     online: bool
 
 
-Item = Update | Said | Presence | Link
+type Item = Update | Said | Presence | Link
 
 
 def as_options(options: Options | Mapping[str, Any]) -> Options:
@@ -62,7 +62,7 @@ class Room:
 
     table: Table
 
-    def __init__(self, client: "Client", code: str, playing: bool, skip_to: int = 0) -> None:
+    def __init__(self, client: Client, code: str, playing: bool, skip_to: int = 0) -> None:
         self.code = code
         self.seq = 0
         self.view: View | None = None
@@ -211,7 +211,7 @@ class Room:
         )
         self._playing = True
 
-    async def rematch(self) -> "Room":
+    async def rematch(self) -> Room:
         """Sit down in the room that follows this finished one."""
         return await self._client.enter(lambda id: r.Rematch(id, self.code))
 

@@ -46,7 +46,7 @@ def decode_request(data: bytes | bytearray | memoryview) -> Request:
         cause = str(error)[:200]
     try:
         envelope = msgspec.json.decode(data, type=_Envelope)
-    except (msgspec.DecodeError, RecursionError):
+    except msgspec.DecodeError, RecursionError:
         envelope = _Envelope()
     check_protocol(envelope.protocol)
     raise BadRequest(Code.BAD_MESSAGE, f"The message cannot be read: {cause}.", envelope.id)

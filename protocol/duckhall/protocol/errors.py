@@ -28,7 +28,7 @@ class Code(StrEnum):
     INTERNAL = "internal"
 
     @classmethod
-    def _missing_(cls, value: object) -> "Code":
+    def _missing_(cls, value: object) -> Code:
         return cls.INTERNAL  # a newer server's code: its message still tells the cause
 
     @property

@@ -1,7 +1,5 @@
 """The registry of wire types: each game adds itself to these unions, to `GUIDES` and to `story.TELLERS`."""
 
-from typing import TypeAlias
-
 from .duckgeon import actions as duckgeon_actions
 from .duckgeon import events as duckgeon_events
 from .duckgeon import texts as duckgeon_texts
@@ -12,7 +10,7 @@ from .sitting_ducks import texts as sitting_ducks_texts
 from .sitting_ducks.view import SittingDucksView, Unplayable
 from .wire import Ended, Happening, TurnBegan
 
-Action: TypeAlias = sitting_ducks_actions.Action | duckgeon_actions.Action
+Action = sitting_ducks_actions.Action | duckgeon_actions.Action
 
 
 class Played(Happening, frozen=True):
@@ -22,8 +20,8 @@ class Played(Happening, frozen=True):
     action: Action
 
 
-Event: TypeAlias = Played | TurnBegan | Ended | sitting_ducks_events.Event | duckgeon_events.Event
-View: TypeAlias = SittingDucksView | duckgeon_view.DuckgeonView
-Hint: TypeAlias = Unplayable | duckgeon_view.Hint
+Event = Played | TurnBegan | Ended | sitting_ducks_events.Event | duckgeon_events.Event
+View = SittingDucksView | duckgeon_view.DuckgeonView
+Hint = Unplayable | duckgeon_view.Hint
 
 GUIDES = {guide.id: guide for guide in (sitting_ducks_texts.GUIDE, duckgeon_texts.GUIDE)}

@@ -12,10 +12,10 @@ MESSAGE_BYTES = 16 * 1024
 NAME_LENGTH = 40
 CHAT_LENGTH = 500
 
-Word = Annotated[str, Meta(max_length=64)]
-Seed = Annotated[str, Meta(min_length=1, max_length=256)]
-Seconds = Annotated[float, Meta(ge=0, le=7 * 24 * 3600)]
-Count = Annotated[int, Meta(ge=0, le=2**31)]
+type Word = Annotated[str, Meta(max_length=64)]
+type Seed = Annotated[str, Meta(min_length=1, max_length=256)]
+type Seconds = Annotated[float, Meta(ge=0, le=7 * 24 * 3600)]
+type Count = Annotated[int, Meta(ge=0, le=2**31)]
 
 
 class Hello(Tagged, frozen=True, forbid_unknown_fields=True):

@@ -24,4 +24,4 @@ class Turn(Struct, frozen=True):
     ms_left: int | None = None
 
 
-Bot = Callable[[Turn], Action | Awaitable[Action]]
+type Bot = Callable[[Turn], Action | Awaitable[Action]]

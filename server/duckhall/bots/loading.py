@@ -34,7 +34,7 @@ def load_bot(name: str) -> Bot:
         raise DuckhallError(f"{source} has no function {attribute!r}. It has: {', '.join(own) or 'none'}.")
     try:
         signature(bot).bind(None)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise DuckhallError(f"{name} must take one argument, the turn.") from None
     return bot
 

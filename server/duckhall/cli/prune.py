@@ -24,8 +24,8 @@ from .serve import data_option, needing_server, redis_option
 def prune(days: float, unfinished: bool, yes: bool, data: Path, redis: str | None) -> None:
     """Delete old games. The server may be running or not."""
     with needing_server():
-        from duckhall.server import prune as pruning
-        from duckhall.server.prune import Kind
+        from duckhall.server.ops import prune as pruning
+        from duckhall.server.ops.prune import Kind
 
     chosen = {Kind.FINISHED, Kind.UNFINISHED} if unfinished else {Kind.FINISHED}
     found = pruning.prune(redis or "", data, days, chosen if yes else set())

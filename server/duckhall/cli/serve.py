@@ -69,6 +69,6 @@ def serve(host: str, port: int, workers: int, data: Path, redis: str | None, **f
     """Run the server."""
     with needing_server():
         from duckhall.server import launch
-        from duckhall.server.settings import Settings
+        from duckhall.server.ops.settings import Settings
 
     launch.serve(host, port, workers, data, Settings(redis=redis or "", **flags))

@@ -3,9 +3,6 @@
 import secrets
 from collections.abc import Iterable
 from hashlib import blake2b, sha256
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 def new_seed() -> str:
@@ -44,7 +41,7 @@ class Chance:
     def die(self) -> int:
         return self.below(6) + 1
 
-    def shuffled(self, items: Iterable[T]) -> tuple[T, ...]:
+    def shuffled[T](self, items: Iterable[T]) -> tuple[T, ...]:
         pile = list(items)
         for last in range(len(pile) - 1, 0, -1):
             other = self.below(last + 1)

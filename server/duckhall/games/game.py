@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, Protocol, Self, TypeAlias, TypeVar, get_args, get_type_hints
+from typing import Any, Protocol, Self, get_args, get_type_hints
 
 from duckhall.protocol import Action, Code, Ended, Event, Hint, Options, Refused, Turn, View, You
 from duckhall.protocol.guide import Guide
@@ -16,8 +16,8 @@ class Secret(Tagged, frozen=True):
     """A fact that is stored and never sent, such as the order of a deck."""
 
 
-Fact: TypeAlias = Event | Secret
-Facts: TypeAlias = Iterator[Fact]
+type Fact = Event | Secret
+type Facts = Iterator[Fact]
 
 
 class State(Protocol):
@@ -97,13 +97,10 @@ def find_game(games: Mapping[str, Game], name: str) -> Game:
     return game
 
 
-F = TypeVar("F", bound=Callable[..., Any])
-
-
 class ByType(dict[type, Callable[..., Any]]):
     """A table of functions by the annotated type of their second parameter. Use it as their decorator."""
 
-    def __call__(self, function: F) -> F:
+    def __call__[F: Callable[..., Any]](self, function: F) -> F:
         kind = get_type_hints(function)[function.__code__.co_varnames[1]]
         self.update(dict.fromkeys(get_args(kind) or (kind,), function))
         return function

@@ -114,7 +114,7 @@ def _text(raw: Raw) -> str:
 def _decoded(raw: Raw, kind: Any) -> Any:
     try:
         return msgspec.json.decode(raw, type=kind)
-    except (msgspec.DecodeError, RecursionError):
+    except msgspec.DecodeError, RecursionError:
         return None
 
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 @pytest.fixture(scope="session")
-def duckhall_server() -> Iterator["ServerProcess"]:
+def duckhall_server() -> Iterator[ServerProcess]:
     """A real server with its own Redis and no rate limits. Its address is `.url`."""
     from .process import ServerProcess
 
@@ -29,7 +29,7 @@ def duckhall_replay() -> Callable[..., str | None]:
     return _replay
 
 
-def _replay(log: "str | Path | bytes", url: str | None = None) -> str | None:
+def _replay(log: str | Path | bytes, url: str | None = None) -> str | None:
     __tracebackhide__ = True
     import asyncio
     from concurrent.futures import ThreadPoolExecutor

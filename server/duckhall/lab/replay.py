@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO
 
 from duckhall.games import Match
 from duckhall.games.log import MAX_BYTES, BadLog, Log, read_log
@@ -13,7 +13,7 @@ from duckhall.protocol.text import plain
 
 from .divergence import check_end, check_seed, claims
 
-Listener: TypeAlias = Callable[[Sequence[Event], View], object]
+type Listener = Callable[[Sequence[Event], View], object]
 """Hears of each step that matched: its public events, and the position after them."""
 
 

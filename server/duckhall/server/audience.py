@@ -17,7 +17,7 @@ class Follower:
 
     __slots__ = ("live", "playing", "seat", "session")
 
-    def __init__(self, session: "Session", playing: bool) -> None:
+    def __init__(self, session: Session, playing: bool) -> None:
         self.session = session
         self.playing = playing
         """False for `watch`, which shows no hand even to a seat's owner."""
@@ -39,7 +39,7 @@ class Audience(dict["Session", Follower]):
     __slots__ = ()
 
     def tell(
-        self, ledger: Ledger, waiting: Waiting | None, sender: "Session | None" = None, id: str = ""
+        self, ledger: Ledger, waiting: Waiting | None, sender: Session | None = None, id: str = ""
     ) -> bool:
         """Send the ledger's latest step to everyone. True if that acknowledged the sender's act."""
         if table := ledger.last.table:

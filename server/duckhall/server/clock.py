@@ -14,7 +14,7 @@ from duckhall.protocol import Action, Refused, Waiting
 from .journal import Job
 from .ledger import STAND_IN, Ledger
 from .seating import fill_with_bots
-from .steps import BOT, CLOCK, PLAYER
+from .storage.steps import BOT, CLOCK, PLAYER
 
 if TYPE_CHECKING:
     from .room import Room
@@ -28,7 +28,7 @@ STALL_SECONDS = 2
 
 
 class Clock(Job):
-    def __init__(self, room: "Room") -> None:
+    def __init__(self, room: Room) -> None:
         self.leading = False
         """This server committed the last step."""
         self._room = room

@@ -9,8 +9,8 @@ from duckhall.protocol import Presence, Said
 from duckhall.protocol.codec import encode
 
 from .journal import Job
-from .pipeline import Unavailable, ignore
-from .store import MOVED, SPOKE
+from .storage.pipeline import Unavailable, ignore
+from .storage.store import MOVED, SPOKE
 
 if TYPE_CHECKING:
     from .room import Room
@@ -21,7 +21,7 @@ _decode_presence = json.Decoder(Presence).decode
 
 
 class Company:
-    def __init__(self, room: "Room") -> None:
+    def __init__(self, room: Room) -> None:
         self.lines: list[bytes] = []
         """The latest chat, encoded."""
         self._room = room

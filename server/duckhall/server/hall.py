@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
 from itertools import count
 from time import time
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import structlog
 
@@ -15,13 +15,13 @@ from duckhall.protocol import Code, Listed, Refused
 from duckhall.protocol.text import room_code
 
 from .ledger import Ledger
-from .limits import Limits
-from .metrics import Metrics
-from .notices import listen
-from .pipeline import Pipeline, Unavailable
+from .ops.limits import Limits
+from .ops.metrics import Metrics
+from .ops.settings import Settings
 from .room import Room
-from .settings import Settings
-from .store import ARRIVED, SPOKE, Store
+from .storage.notices import listen
+from .storage.pipeline import Pipeline, Unavailable
+from .storage.store import ARRIVED, SPOKE, Store
 from .thinkers import Thinkers
 
 if TYPE_CHECKING:
@@ -35,7 +35,6 @@ RECOVERY_SECONDS = 0.5
 SETTLE_SECONDS = 60
 """An index entry younger than this may be waiting for its commit."""
 
-T = TypeVar("T")
 log = structlog.get_logger()
 
 
@@ -70,7 +69,7 @@ class Hall:
             await self.store.redis.close()
             self.thinkers.close()
 
-    def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+    def spawn[T](self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)

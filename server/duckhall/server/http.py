@@ -29,9 +29,9 @@ from duckhall.protocol.messages import Error
 
 from .hall import Hall
 from .ledger import Ledger
-from .logs import configure_logs
+from .ops.logs import configure_logs
+from .ops.settings import Settings
 from .replays import post_replay
-from .settings import Settings
 
 HEADERS = [
     (

@@ -8,7 +8,7 @@ the journal catches up, and the job is judged again.
 import asyncio
 from collections import deque
 from collections.abc import Callable, Collection, Mapping
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import structlog
 
@@ -16,11 +16,10 @@ from duckhall.games import Game
 from duckhall.protocol import Code, Refused
 
 from .ledger import Ledger
-from .pipeline import Unavailable
-from .steps import MARK_LENGTH, unseal
-from .store import Store
+from .storage.pipeline import Unavailable
+from .storage.steps import MARK_LENGTH, unseal
+from .storage.store import Store
 
-T = TypeVar("T")
 log = structlog.get_logger()
 
 
@@ -81,7 +80,7 @@ class Journal:
         if not (self._jobs and self._jobs[-1].read > self._reads_begun):
             self.submit(Job(), fresh=True)
 
-    async def run(
+    async def run[T](
         self, judge: Callable[[Ledger], None], then: Callable[[Ledger], T], fresh: bool = False
     ) -> T:
         """Commit what `judge` adds. `then` is called at once after that, before any other job."""

@@ -19,12 +19,12 @@ from duckhall.games.catalogue import games_with
 from duckhall.protocol import DuckhallError
 
 from .http import HEADERS, create_app
-from .logs import configure_logs
-from .metrics import FOLDER_VARIABLE
-from .outside_redis import inspect_redis, warn_of_losses
-from .private_redis import private_redis
+from .ops.logs import configure_logs
+from .ops.metrics import FOLDER_VARIABLE
+from .ops.settings import Settings
 from .session import Session
-from .settings import Settings
+from .storage.outside_redis import inspect_redis, warn_of_losses
+from .storage.private_redis import private_redis
 
 STOPS = (signal.SIGTERM, signal.SIGINT)
 

@@ -11,7 +11,7 @@ from duckhall.games.chance import seed_hash
 from duckhall.games.game import Fact
 from duckhall.protocol import Action, Code, Played, Refused, Seat, Table
 
-from .steps import (
+from .storage.steps import (
     BOT,
     CLOCK,
     MARK_LENGTH,

@@ -58,6 +58,6 @@ async def _body(request: Request) -> bytes:
                 body += chunk
                 if len(body) > MAX_BYTES:
                     raise Refused(Code.LIMIT_REACHED, f"A log may take at most {MAX_BYTES >> 20} MiB.")
-    except (TimeoutError, ClientDisconnect):
+    except TimeoutError, ClientDisconnect:
         raise Refused(Code.BAD_MESSAGE, f"The log did not arrive within {UPLOAD_SECONDS} s.") from None
     return bytes(body)

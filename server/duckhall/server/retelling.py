@@ -19,7 +19,7 @@ from duckhall.protocol.codec import encode
 from duckhall.protocol.messages import Error
 
 from .ledger import Ledger
-from .steps import MARK_LENGTH, Step, pack
+from .storage.steps import MARK_LENGTH, Step, pack
 from .updates import for_seat, shared_update
 
 ROOM = "REPLAY"

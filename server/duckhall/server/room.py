@@ -16,7 +16,7 @@ from .clock import Clock
 from .company import Company
 from .journal import Job, Journal
 from .ledger import Ledger
-from .steps import seal
+from .storage.steps import seal
 
 if TYPE_CHECKING:
     from .hall import Hall
@@ -33,7 +33,7 @@ class Move(Job):
 
     __slots__ = ("answered", "request", "session")
 
-    def __init__(self, session: "Session", request: Act) -> None:
+    def __init__(self, session: Session, request: Act) -> None:
         self.session = session
         self.request = request
         self.answered = False
@@ -49,7 +49,7 @@ class Move(Job):
 
 
 class Room:
-    def __init__(self, hall: "Hall", code: str) -> None:
+    def __init__(self, hall: Hall, code: str) -> None:
         self.hall = hall
         self.code = code
         self.peers: Collection[bytes] = ()
@@ -68,7 +68,7 @@ class Room:
         return not self.audience and self.journal.idle and self.company.idle and self.clock.idle
 
     def admit(
-        self, session: "Session", id: str, playing: bool, after: int | None = None, mark: str | None = None
+        self, session: Session, id: str, playing: bool, after: int | None = None, mark: str | None = None
     ) -> None:
         """Answer a request to enter, and bring the socket up to date. Call it only from a job."""
         if session.closed:
@@ -96,7 +96,7 @@ class Room:
         self.renew(changed=True)
         self.clock.wind(ledger)
 
-    def admit_from_deal(self, session: "Session", id: str) -> None:
+    def admit_from_deal(self, session: Session, id: str) -> None:
         """A player who did not name the room cannot ask for its past, and bots may have moved already."""
         ledger = self.journal.ledger
         self.admit(session, id, True, ledger.lobby_steps if ledger.match else None)
@@ -119,7 +119,7 @@ class Room:
             if seq % BACKLOG_SLICE == BACKLOG_SLICE - 1:
                 await asyncio.sleep(0)
 
-    def release(self, session: "Session") -> None:
+    def release(self, session: Session) -> None:
         del self.audience[session], session.rooms[self.code]
         self.company.announce(changed=True)
         if not self.audience:

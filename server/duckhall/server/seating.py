@@ -7,7 +7,7 @@ from duckhall.protocol import Code, Played, Refused, Seat, Table
 from duckhall.protocol.requests import Act, AddBot, Configure, Remove, Start
 
 from .ledger import STAND_IN, Ledger, with_seat
-from .steps import PLAYER
+from .storage.steps import PLAYER
 
 Arrangement = AddBot | Remove | Configure | Start
 

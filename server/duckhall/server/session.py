@@ -13,7 +13,7 @@ from duckhall.protocol.messages import Error, Message, Ok
 from duckhall.protocol.requests import Act, Hello, Ping, Request
 
 from .handlers import handlers
-from .limits import HELLO_SECONDS, WAITING_REQUESTS
+from .ops.limits import HELLO_SECONDS, WAITING_REQUESTS
 from .room import Move, Room
 from .socket import Socket
 

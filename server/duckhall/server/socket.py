@@ -19,7 +19,7 @@ from websockets.streams import StreamReader
 from duckhall.protocol import Refused
 from duckhall.protocol.requests import MESSAGE_BYTES
 
-from .limits import MESSAGE_WINDOW, SILENT_SECONDS, UNSENT_BYTES
+from .ops.limits import MESSAGE_WINDOW, SILENT_SECONDS, UNSENT_BYTES
 
 if TYPE_CHECKING:
     from .hall import Hall
@@ -162,7 +162,7 @@ class Socket:
             self.address = address
         return response
 
-    def _parse(self) -> Generator[None, None, None]:
+    def _parse(self) -> Generator[None]:
         """It yields when it needs more bytes, or when the socket must wait for its next window."""
         reader, partial = self._reader, None
         while not self.closed:
@@ -200,7 +200,7 @@ class Socket:
                     return None
         return partial
 
-    def _next_window(self) -> Generator[None, None, None]:
+    def _next_window(self) -> Generator[None]:
         """A socket that sends too fast is read more slowly, so nothing that it sent is lost."""
         while (wait := self._window_ends - monotonic()) > 0:
             self._transport.pause_reading()

@@ -5,7 +5,7 @@ from duckhall.protocol.codec import encode
 from duckhall.protocol.story import tell
 
 from .ledger import Ledger
-from .steps import CLOCK, MARK_LENGTH, PLAYER
+from .storage.steps import CLOCK, MARK_LENGTH, PLAYER
 
 
 def shared_update(

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from duckhall.server.store import Store
+from duckhall.server.storage.store import Store
 
 _append = Store.append
 

@@ -30,7 +30,7 @@ _SCENERY = {WALL: ("█", "#585858"), TALL: ("▓", "#af875f"), LOW: ("▄", "#8
 _FLOORS = ("#262626", "#303030")
 _MARGIN = 3
 
-Marks = Mapping[At, tuple[str, str]]
+type Marks = Mapping[At, tuple[str, str]]
 """Spaces to light up, each with a sign for bare floor and a background."""
 
 

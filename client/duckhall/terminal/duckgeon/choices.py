@@ -17,7 +17,7 @@ class Choice:
     title: str
     text: str = ""
     action: Action | None = None
-    further: tuple["Choice", ...] = ()
+    further: tuple[Choice, ...] = ()
     key: str = ""
     """Without one, it is picked by its number."""
     note: str = ""

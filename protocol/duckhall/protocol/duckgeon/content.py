@@ -1,15 +1,15 @@
 """The vocabulary in which Classes, Funkards, Beasties and Snares are written."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from ..wire import Value
 
-Kind: TypeAlias = Literal["choppy", "shooty", "zappy", "feat", "item"]
-Stat: TypeAlias = Literal["quack", "fatty", "peanut_brain"]
-Reach: TypeAlias = Literal["contact", "sight"]
-Look: TypeAlias = Literal[
+type Kind = Literal["choppy", "shooty", "zappy", "feat", "item"]
+type Stat = Literal["quack", "fatty", "peanut_brain"]
+type Reach = Literal["contact", "sight"]
+type Look = Literal[
     "mouse",
     "zombie",
     "skeleton",
@@ -27,12 +27,12 @@ Look: TypeAlias = Literal[
     "duckthulhu",
 ]
 
-Title: TypeAlias = Annotated[str, Meta(min_length=1, max_length=40)]
-Id: TypeAlias = Annotated[str, Meta(max_length=40)]
-Text: TypeAlias = Annotated[str, Meta(max_length=400)]
-Modifier: TypeAlias = Annotated[int, Meta(ge=-10, le=10)]
-Score: TypeAlias = Annotated[int, Meta(ge=0, le=30)]
-Health: TypeAlias = Annotated[int, Meta(ge=1, le=30)]
+type Title = Annotated[str, Meta(min_length=1, max_length=40)]
+type Id = Annotated[str, Meta(max_length=40)]
+type Text = Annotated[str, Meta(max_length=400)]
+type Modifier = Annotated[int, Meta(ge=-10, le=10)]
+type Score = Annotated[int, Meta(ge=0, le=30)]
+type Health = Annotated[int, Meta(ge=1, le=30)]
 
 RESISTED_BY: dict[Kind, Stat] = {
     "choppy": "quack",

@@ -1,14 +1,14 @@
 """The public position, and the hints that come with a prompt."""
 
-from typing import ClassVar, Literal, TypeAlias
+from typing import ClassVar, Literal
 
 from ..guide import Entry
 from ..wire import Tagged, Value
 from .content import Look
 
-At: TypeAlias = tuple[int, int]
+type At = tuple[int, int]
 """A space, as (column, row) from the top left. People read (2, 0) as C1."""
-Phase: TypeAlias = Literal["class", "fight", "move", "loot", "won", "lost"]
+type Phase = Literal["class", "fight", "move", "loot", "won", "lost"]
 
 FLOOR, WALL, TALL, LOW = ".#|="
 DICE = 4

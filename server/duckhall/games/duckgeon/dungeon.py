@@ -1,7 +1,7 @@
 """The true state of a game, and how each fact changes it."""
 
 from copy import copy
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 from msgspec.structs import replace
 
@@ -24,7 +24,7 @@ from ..game import ByType, Fact, Secret
 from .grid import Grid, grid_of
 from .quest import Quest
 
-Figure: TypeAlias = Duck | Beastie
+type Figure = Duck | Beastie
 
 
 class FunkardDeck(Secret, frozen=True):

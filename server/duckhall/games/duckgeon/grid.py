@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from typing import TypeAlias
 
 from duckhall.protocol.duckgeon.view import FLOOR, TALL, WALL, At
 
-Spaces: TypeAlias = int
+type Spaces = int
 
 MAX_WIDTH = 20
 MAX_HEIGHT = 14

@@ -20,10 +20,10 @@ MAX_BEASTIES = 20
 MAX_SNARES = 4
 MAX_FIRINGS = 20
 
-Count = Annotated[int, Meta(ge=1, le=MAX_COUNT)]
+type Count = Annotated[int, Meta(ge=1, le=MAX_COUNT)]
 BY_PARTY = Meta(min_length=len(DUCK_IDS), max_length=len(DUCK_IDS))
-_Span = Annotated[int, Meta(ge=1, le=2)]
-_Space = tuple[Annotated[int, Meta(ge=0, lt=MAX_WIDTH)], Annotated[int, Meta(ge=0, lt=MAX_HEIGHT)]]
+type _Span = Annotated[int, Meta(ge=1, le=2)]
+type _Space = tuple[Annotated[int, Meta(ge=0, lt=MAX_WIDTH)], Annotated[int, Meta(ge=0, lt=MAX_HEIGHT)]]
 
 
 class Spawn(Value, frozen=True):

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, inspect
@@ -22,8 +22,6 @@ from .quest import BOSS, BY_PARTY, MAX_FIRINGS, MAX_ROOMS, MAX_SNARES, Count, Pl
 
 MAX_BYTES = 100_000
 BOSS_MARK = "D"
-
-T = TypeVar("T")
 
 
 class _Track(Written, frozen=True):
@@ -99,7 +97,7 @@ def read_quest(data: bytes) -> Quest:
         blurb=_words("blurb", file.blurb),
         price=file.loot_price,
         booster=Booster(0, file.booster.end, file.booster.every),
-        duckthulhu=tuple(map(Strength, *by_party)),
+        duckthulhu=tuple(map(Strength, *by_party, strict=False)),
         plans=tuple(plans),
         breeds={spawn.breed: breeds[spawn.breed] for plan in plans for spawn in plan.spawns},
         classes=COMPENDIUM.classes,
@@ -124,10 +122,9 @@ def _plan(
     return Plan(chamber, _words("text", room.text), starts, spawns, set_traps)
 
 
-Own = TypeVar("Own", Breed, Trap)
-
-
-def _own(table: str, written: dict[str, Any], kind: type[Own]) -> Iterator[tuple[str, Own]]:
+def _own[Own: (Breed, Trap)](
+    table: str, written: dict[str, Any], kind: type[Own]
+) -> Iterator[tuple[str, Own]]:
     for id, fields in written.items():
         with _place(f"{table}.{id}"):
             own = _convert(fields, kind)
@@ -186,7 +183,7 @@ def _advice(typed: str, known: Collection[str]) -> str:
     return f"Did you mean {close[0]!r}?" if close else f"The choices are {', '.join(known)}"
 
 
-def _convert(value: Any, kind: type[T]) -> T:
+def _convert[T](value: Any, kind: type[T]) -> T:
     try:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:

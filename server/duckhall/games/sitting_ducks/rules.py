@@ -14,7 +14,7 @@ from .pond import HAND_SIZE, DrawPile, Pond
 
 MAX_TURNS = 2000
 
-_Weighed = tuple[You | None, tuple[Action, ...], tuple[Unplayable, ...]]
+type _Weighed = tuple[You | None, tuple[Action, ...], tuple[Unplayable, ...]]
 
 
 class SittingDucks(Pond):

@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from msgspec import Struct
 
 from duckhall.games import GAMES, Match
 from duckhall.games.chance import seed_hash
 from duckhall.protocol import Options
-
-T = TypeVar("T")
 
 
 class Contest(Struct, frozen=True):
@@ -37,7 +35,7 @@ class Contest(Struct, frozen=True):
         """For each seat, an index into `bots`."""
         return [(seat - number) % len(self.bots) for seat in range(len(self.bots))]
 
-    def by_seat(self, number: int, by_bot: Sequence[T]) -> list[T]:
+    def by_seat[T](self, number: int, by_bot: Sequence[T]) -> list[T]:
         return [by_bot[bot] for bot in self.seating(number)]
 
 

@@ -63,7 +63,7 @@ class _Worker:
     def receive(self) -> Score | Fault | None:
         try:
             message: Score | Fault | DuckhallError | None = self.pipe.recv()
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             self._process.join(1)
             return self._lose("exited", f"Its process ended with code {self._process.exitcode}.")
         if isinstance(message, DuckhallError):

@@ -19,7 +19,7 @@ from . import duckgeon, sitting_ducks
 
 ENCODINGS = {"sitting-ducks": sitting_ducks.ENCODING, "duckgeon": duckgeon.ENCODING}
 
-Observation = dict[str, NDArray[Any]]
+type Observation = dict[str, NDArray[Any]]
 
 
 def env(
@@ -30,7 +30,7 @@ def env(
     quest: str = "",
     quests: Path | str | None = None,
     render_mode: str | None = None,
-) -> "Environment":
+) -> Environment:
     """An environment for a game. By default it has the game's usual number of seats."""
     rules = find_game(games_with(None if quests is None else Path(quests)), game)
     seats = rules.guide.usual_seats if seats is None else seats
@@ -90,7 +90,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def observation_space(self, agent: str) -> Dict:
         return self.observation_spaces[agent]
 
-    def action_space(self, agent: str) -> "Discrete[np.int64]":
+    def action_space(self, agent: str) -> Discrete[np.int64]:
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:

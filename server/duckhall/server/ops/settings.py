@@ -1,11 +1,11 @@
 """What a host chooses, as each worker needs it."""
 
 from dataclasses import dataclass
-from ipaddress import IPv4Network, IPv6Network, ip_address
+from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address
 from pathlib import Path
 from urllib.parse import urlsplit
 
-Network = IPv4Network | IPv6Network
+type Network = IPv4Network | IPv6Network
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Settings:
         hops = [hop.strip() for header in forwarded_for for hop in header.split(",")]
         address = ip_address(peer)
         while True:
-            if address.version == 6:
+            if isinstance(address, IPv6Address):
                 address = address.ipv4_mapped or address
             if not (hops and any(address in proxy for proxy in self.trust_proxy)):
                 break

@@ -26,7 +26,7 @@ async def listen(store: Store, on_notice: Callable[[bytes, str], None], on_gap: 
                     await connection.send_command("PING")
                 elif reply[0] == b"message":
                     on_notice(reply[2][:1], reply[2][1:].decode())
-        except (RedisError, OSError):
+        except RedisError, OSError:
             await asyncio.sleep(0.2)
         finally:
             await connection.disconnect(nowait=True)

@@ -24,10 +24,10 @@ GATHER_SECONDS = 0.005
 TIMEOUT_SECONDS = 2
 MOST_TRIES = 6
 
-Word = bytes | str | int
-Address = tuple[str, int] | None
+type Word = bytes | str | int
+type Address = tuple[str, int] | None
 """None is the node in the URL."""
-Then = Callable[[Any], None]
+type Then = Callable[[Any], None]
 """Takes the reply, or `Unavailable`."""
 
 log = structlog.get_logger()
@@ -125,13 +125,13 @@ class Pipeline:
         address = self._owners.get(key_slot(command.key), self._home) if self._owners else self._home
         self._node(address).add(command)
 
-    def _node(self, address: Address) -> "_Node":
+    def _node(self, address: Address) -> _Node:
         node = self._nodes.get(address)
         if node is None:
             node = self._nodes[address] = _Node(self.connection(address), address, self._answer)
         return node
 
-    def _answer(self, node: "_Node", batch: list[_Command], replies: list[Any]) -> None:
+    def _answer(self, node: _Node, batch: list[_Command], replies: list[Any]) -> None:
         failure = replies[-1]
         if isinstance(failure, Exception) and _is_lost(failure):
             self._avoid(node.address)
@@ -154,7 +154,7 @@ class Pipeline:
             known = list(self._nodes)
             self._home = known[(known.index(address) + 1) % len(known)]
 
-    def _retry(self, node: "_Node", command: _Command, error: Exception) -> bool:
+    def _retry(self, node: _Node, command: _Command, error: Exception) -> bool:
         command.tries += 1
         if command.tries > MOST_TRIES or command.then is _preamble:
             return False
@@ -197,7 +197,7 @@ class _Node:
         self,
         connection: AbstractConnection,
         address: Address,
-        answer: Callable[["_Node", list[_Command], list[Any]], None],
+        answer: Callable[[_Node, list[_Command], list[Any]], None],
     ) -> None:
         self.connection = connection
         self.address = address

@@ -14,12 +14,12 @@ from redis.exceptions import RedisError
 from duckhall.games import GAMES
 from duckhall.protocol import DuckhallError, Ended, Refused
 
-from .hall import SETTLE_SECONDS
-from .outside_redis import inspect_redis
-from .pipeline import Pipeline, Unavailable, script
-from .private_redis import FolderInUse, private_redis, socket_of
-from .steps import decode_step, now_ms, unseal
-from .store import CHAT, DAY_MS, PLAYER, ROOM
+from ..hall import SETTLE_SECONDS
+from ..storage.outside_redis import inspect_redis
+from ..storage.pipeline import Pipeline, Unavailable, script
+from ..storage.private_redis import FolderInUse, private_redis, socket_of
+from ..storage.steps import decode_step, now_ms, unseal
+from ..storage.store import CHAT, DAY_MS, PLAYER, ROOM
 
 SCAN_BATCH = 500
 
@@ -134,7 +134,7 @@ class _Pruning:
             table = decode_step(entries[0]).table
             assert table
             step = decode_step(entries[-1], GAMES[table.game].fact_type)
-        except (Refused, KeyError, ValueError):
+        except Refused, KeyError, ValueError:
             return Kind.UNREADABLE
         if step.at > self._cutoff_ms:
             return Kind.RECENT

@@ -8,7 +8,7 @@ from binascii import b2a_base64
 from functools import cache, lru_cache
 from random import getrandbits
 from time import time
-from typing import Any, Final, Generic, Literal, TypeVar
+from typing import Any, Final, Literal
 
 import msgspec
 from msgspec import Raw, Struct
@@ -19,17 +19,15 @@ MARK_LENGTH = 8
 VERSION = b"\x01"
 SEALED = b"\x81"
 
-F = TypeVar("F")
 
-
-By = Literal[0, 1, 2]
+type By = Literal[0, 1, 2]
 """Who made a move."""
 PLAYER: Final = 0
 BOT: Final = 1
 CLOCK: Final = 2
 
 
-class Step(Struct, Generic[F], array_like=True, omit_defaults=True, gc=False):
+class Step[F](Struct, array_like=True, omit_defaults=True, gc=False):
     """One change to a room. Fields are stored by position, so a new one goes last."""
 
     at: int

@@ -1,0 +1,1 @@
+"""Redis: the connection, the keys and scripts, the stored format of a step, and the private Redis."""

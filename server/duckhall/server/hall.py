@@ -21,7 +21,7 @@ from .ops.settings import Settings
 from .room import Room
 from .storage.notices import listen
 from .storage.pipeline import Pipeline, Unavailable
-from .storage.store import ARRIVED, SPOKE, Store
+from .storage.store import ARRIVED, SETTLE_SECONDS, SPOKE, Store
 from .thinkers import Thinkers
 
 if TYPE_CHECKING:
@@ -32,8 +32,6 @@ ROUND_TICKS = 40
 """Each room and socket gets its chores once in this many ticks."""
 RECOVERY_SECONDS = 0.5
 """Once Redis has given no trouble for this long, every room reads what lost notices would have told."""
-SETTLE_SECONDS = 60
-"""An index entry younger than this may be waiting for its commit."""
 
 log = structlog.get_logger()
 

@@ -8,7 +8,6 @@ import sys
 import tempfile
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
 
@@ -18,11 +17,10 @@ from uvicorn.supervisors import Multiprocess
 from duckhall.games.catalogue import games_with
 from duckhall.protocol import DuckhallError
 
-from .http import HEADERS, create_app
+from .app import uvicorn_config
 from .ops.logs import configure_logs
 from .ops.metrics import FOLDER_VARIABLE
 from .ops.settings import Settings
-from .session import Session
 from .storage.outside_redis import inspect_redis, warn_of_losses
 from .storage.private_redis import private_redis
 
@@ -52,22 +50,7 @@ def serve(host: str, port: int, workers: int, data: Path, settings: Settings) ->
             warn_of_losses(inspect_redis(settings.redis))
         redis = settings.redis or stack.enter_context(private_redis(data))
         local_only = ip_address(address).is_loopback and not settings.public_url
-        config = uvicorn.Config(
-            partial(create_app, replace(settings, redis=redis, local_only=local_only)),
-            factory=True,
-            loop="uvloop",
-            http="httptools",
-            ws=Session,  # type: ignore[arg-type]
-            lifespan="on",
-            workers=workers,
-            backlog=8192,
-            headers=HEADERS,
-            proxy_headers=False,
-            server_header=False,
-            access_log=False,
-            log_config=None,
-            timeout_graceful_shutdown=5,
-        )
+        config = uvicorn_config(replace(settings, redis=redis, local_only=local_only), workers)
         print(_banner(address, port, settings.public_url, None if settings.redis else data), flush=True)
         if workers == 1:
             server = uvicorn.Server(config)

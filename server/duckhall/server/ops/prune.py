@@ -14,12 +14,11 @@ from redis.exceptions import RedisError
 from duckhall.games import GAMES
 from duckhall.protocol import DuckhallError, Ended, Refused
 
-from ..hall import SETTLE_SECONDS
 from ..storage.outside_redis import inspect_redis
 from ..storage.pipeline import Pipeline, Unavailable, script
 from ..storage.private_redis import FolderInUse, private_redis, socket_of
 from ..storage.steps import decode_step, now_ms, unseal
-from ..storage.store import CHAT, DAY_MS, PLAYER, ROOM
+from ..storage.store import CHAT, DAY_MS, PLAYER, ROOM, SETTLE_SECONDS
 
 SCAN_BATCH = 500
 

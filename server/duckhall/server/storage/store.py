@@ -27,6 +27,8 @@ LOBBY = b"duckhall:lobby"
 
 DAY_MS = 24 * 3600 * 1000
 PRESENCE_MS = 25_000
+SETTLE_SECONDS = 60
+"""An index entry younger than this may be waiting for its commit."""
 CHAT_LINES = 50
 LISTED_ROOMS = 50
 

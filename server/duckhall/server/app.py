@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from functools import partial
 from http import HTTPStatus
 
+import uvicorn
 from msgspec.structs import replace
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.applications import Starlette
@@ -32,6 +33,7 @@ from .ledger import Ledger
 from .ops.logs import configure_logs
 from .ops.settings import Settings
 from .replays import post_replay
+from .session import Session
 
 HEADERS = [
     (
@@ -131,4 +133,23 @@ def create_app(settings: Settings) -> Starlette:
         middleware=[Middleware(GZipMiddleware, compresslevel=6)],
         exception_handlers={Refused: _refusal},
         lifespan=partial(_lifespan, settings),
+    )
+
+
+def uvicorn_config(settings: Settings, workers: int) -> uvicorn.Config:
+    return uvicorn.Config(
+        partial(create_app, settings),
+        factory=True,
+        loop="uvloop",
+        http="httptools",
+        ws=Session,  # type: ignore[arg-type]
+        lifespan="on",
+        workers=workers,
+        backlog=8192,
+        headers=HEADERS,
+        proxy_headers=False,
+        server_header=False,
+        access_log=False,
+        log_config=None,
+        timeout_graceful_shutdown=5,
     )

@@ -70,8 +70,8 @@ def at_the_classes(visit, server, bots=(), **how):
     return page, wire
 
 
-def deed(page, id):
-    return page.locator(f".deed[data-deed={id}]")
+def tile(page, id):
+    return page.locator(f".tile[data-tile={id}]")
 
 
 def figures(page):
@@ -90,11 +90,11 @@ def decide(page, press):
     """Take the first of these that is on offer, and confirm it if the page asks."""
     wishes = (
         ".pick.ready",
-        ".ready[data-deed=loot]",
+        ".ready[data-tile=loot]",
         ".beastie.lit",
         ".reach.contact",
         ".reach",
-        ".deed.ready",
+        ".tile.ready",
     )
     wish = page.evaluate("(wishes) => wishes.find((wish) => document.querySelector(wish))", wishes)
     press(page.locator(wish).last if wish == ".reach" else page.locator(wish).first)
@@ -109,7 +109,7 @@ def test_two_people_and_a_bot_play_to_the_end_through_a_reload_and_a_restart(vis
     ada, bo = seat_two_and_a_bot(visit_for_the_short_quest, server.http_url, "Duckgeon", device=PHONE)
     play_to_the_end(server, {ada: click, bo: tap}, ready=".ready, .reach", decide=decide, position=figures)
     won = "The party wins" in moves(ada)[-1]
-    expect(bo.locator(".herald")).to_have_text(
+    expect(bo.locator(".announcement")).to_have_text(
         "King Goscock is free!" if won else "Duckthulhu keeps the King"
     )
     assert figures(ada) == figures(bo) != []
@@ -122,7 +122,7 @@ def test_a_finger_sees_the_odds_and_the_reasons_before_anything_is_spent(visit, 
     expect(page.locator(".where h3")).to_have_text("<i>The Shop</i>")
     expect(page.locator(".chamber")).to_be_in_viewport(ratio=1)
 
-    deed(page, "pondwater_potion").tap()
+    tile(page, "pondwater_potion").tap()
     (unusable,) = hints(wire, "unusable")
     expect(page.locator(".advice strong")).to_have_text(unusable["why"])
 
@@ -132,14 +132,14 @@ def test_a_finger_sees_the_odds_and_the_reasons_before_anything_is_spent(visit, 
     shown = [f"{min(round(odds[key] * 100), 99) if odds[key] < 1 else 100}%" for key in ("chance", "kill")]
     expect(page.locator(".forecast b")).to_have_text([*shown, f"{odds['damage']:.1f}", "100%"])
     expect(page.locator(".lines .aimed.risky")).to_have_count(1)
-    expect(page.locator(".dossier h3")).to_have_text(LOAF)
+    expect(page.locator(".details h3")).to_have_text(LOAF)
     assert_usable(page)
 
     spectator = visit(page.url, name="Cy")
-    expect(spectator.locator(".deed b")).to_have_text(page.locator(".deed b").all_inner_texts()[1:5])
+    expect(spectator.locator(".tile b")).to_have_text(page.locator(".tile b").all_inner_texts()[1:5])
     expect(spectator.locator(".ready, .lit")).to_have_count(0)
 
-    deed(page, "soup_ladle").tap()
+    tile(page, "soup_ladle").tap()
     expect(page.locator(".forecast .risky")).to_have_count(0)
     assert len(acts(wire)) == 1
     button(page, "Attack").tap()
@@ -156,7 +156,7 @@ def test_the_keyboard_alone_picks_moves_attacks_and_loots(visit, server):
         expect(page.locator(focus).first).to_be_focused()
 
     tab_to(page.locator(".pick").first)
-    press(focus="[data-deed=roll_move]")
+    press(focus="[data-tile=roll_move]")
     press("Enter", focus=".reach[aria-label^=A1]")
     offered = [space_name(action["to"]) for action in wire.update["prompt"]["actions"]]
     (vantage,) = hints(wire, "vantage")
@@ -166,12 +166,12 @@ def test_the_keyboard_alone_picks_moves_attacks_and_loots(visit, server):
     press("ArrowDown", "ArrowRight", focus=".reach[aria-label^=B2]")
     expect(page.locator(".lines line")).to_have_count(1)
     assert_usable(page)
-    press("Enter", focus="[data-deed=roll_move]")
+    press("Enter", focus="[data-tile=roll_move]")
     press("Tab", "Enter", focus=".confirm")
-    press("Escape", focus="[data-deed=ducksword]")
-    press("Enter", "Enter", focus="[data-deed=roll_move]")
-    tab_to(page.locator(".ready[data-deed=loot]"))
-    press(focus=".hoard .pick")
+    press("Escape", focus="[data-tile=ducksword]")
+    press("Enter", "Enter", focus="[data-tile=roll_move]")
+    tab_to(page.locator(".ready[data-tile=loot]"))
+    press(focus=".loot-picks .pick")
     assert_usable(page)
     page.keyboard.press("Enter")
     wire.until(lambda: len(acts(wire)) == 6)

@@ -79,7 +79,7 @@ def test_only_legal_spaces_light_up_and_an_unplayable_card_says_why(visit, duckh
     seed = seed_where(lambda match: offering("bottoms_up")(match) and "shoot" in match.state.you(0).hand)
     page = against_bots(visit, duckhall_server.http_url, before=creating(seed=seed))
     card(page, "Shoot").click()
-    expect(page.locator(".coach")).to_contain_text("It cannot be played. There is no target to shoot at.")
+    expect(page.locator(".advice")).to_contain_text("It cannot be played. There is no target to shoot at.")
     expect(page.locator(".space:enabled")).to_have_count(0)
     card(page, "Bottoms Up").click()
     lit = page.locator(".space").evaluate_all("(spaces) => spaces.map((space) => !space.disabled)")

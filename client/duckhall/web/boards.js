@@ -26,6 +26,7 @@
  * `animate`, as after a reload or when the viewer hurries, so `draw` alone must show the whole position.
  * @template {View} [V=View]
  * @typedef {object} Board
+ * @property {Promise<unknown>} [ready] The page draws nothing until this settles, as when artwork must load.
  * @property {(scene: Scene<V>) => void} draw Called first, and again on any change, but never during `animate`.
  * @property {(event: Event, next: Scene<V>, tell: () => void) => Promise<void>} animate Act out one event on
  *   the way to `next`, taking time only through `pace`. Call `tell` to have it put in words, as soon as they

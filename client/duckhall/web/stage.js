@@ -106,23 +106,30 @@ export class Stage {
   redraw() {
     if (!this.shown || !this.#game || this.#acting) return;
     const scene = this.#viewer.scene(this.shown, this.#game.guide);
-    this.#game.board.draw(this.busy ? { ...scene, turn: this.turn, prompt: undefined } : scene);
+    // A prompt waits for the moves before it. One that is already on the board stays, with the player's picks.
+    const prompt = scene.prompt?.id === this.shown.prompt?.id ? scene.prompt : undefined;
+    this.#game.board.draw(this.busy ? { ...scene, turn: this.turn, prompt } : scene);
   }
 
   /** @param {string} game */
   #load(game) {
-    this.#loading ??= Promise.all([loadBoard(game), this.#page.guidesLoaded]).then(
-      ([mount]) => {
-        const guide = /** @type {Guide} */ (this.#page.guides.find(({ id }) => id === game));
-        this.root.classList.add("board", game);
-        this.#game = { guide, board: mount(this.root, { act: this.#viewer.act, pace: this.#pace }) };
-        this.redraw();
-      },
+    this.#loading ??= this.#mount(game).then(
+      () => this.redraw(),
       () => {
         this.trouble = "This game's board did not load. Reload the page to try again.";
         this.#page.redraw();
       },
     );
+  }
+
+  /** @param {string} game */
+  async #mount(game) {
+    const [mount] = await Promise.all([loadBoard(game), this.#page.guidesLoaded]);
+    const guide = /** @type {Guide} */ (this.#page.guides.find(({ id }) => id === game));
+    this.root.classList.add("board", game);
+    const board = mount(this.root, { act: guardRepeats(this.root, this.#viewer.act), pace: this.#pace });
+    await board.ready;
+    this.#game = { guide, board };
   }
 
   async #play() {
@@ -136,6 +143,7 @@ export class Stage {
       if (this.shown && this.#pace.speed < Infinity) await this.#actOut(move).catch(reportError);
       this.#acting = false;
       move.told = Infinity;
+      if (!this.shown) scrollTo(0, 0); // the lobby may have been scrolled
       if (moves === this.moves) this.shown = frame; // unless there was a jump meanwhile
     }
     this.busy = this.#hurried = false;
@@ -161,6 +169,30 @@ export class Stage {
       });
     }
   }
+}
+
+/**
+ * Wrap `act` so that a double click, or a key that is held down, cannot also make the next decision.
+ * @param {HTMLElement} root
+ * @param {(action: Action) => void} act
+ * @returns {(action: Action) => void}
+ */
+function guardRepeats(root, act) {
+  let acted = false;
+  /** @param {MouseEvent} click */
+  const onclick = (click) => {
+    acted &&= click.detail > 1;
+    if (acted) click.stopPropagation();
+  };
+  root.addEventListener("click", onclick, { capture: true });
+  root.addEventListener(
+    "keydown",
+    (press) => press.repeat && press.key === "Enter" && press.preventDefault(),
+  );
+  return (action) => {
+    acted = true;
+    act(action);
+  };
 }
 
 /**

@@ -14,8 +14,14 @@ async function fetchSheet(file) {
   return new DOMParser().parseFromString(await response.text(), "image/svg+xml").documentElement;
 }
 
-const SHEETS = await Promise.all(["figures.svg", "things.svg"].map(fetchSheet));
-export const sheets = h("div", { hidden: true }, SHEETS);
+/** The hidden element that holds the sheets, once they are loaded. */
+export const sheets = Object.assign(document.createElement("div"), { hidden: true });
+
+/** Fetch the sheets, unless they are here. A top-level await would leave WebKit with an empty board. */
+export async function loadArt() {
+  if (sheets.hasChildNodes()) return;
+  sheets.replaceChildren(...(await Promise.all(["figures.svg", "things.svg"].map(fetchSheet))));
+}
 
 /**
  * @param {string} id
@@ -29,7 +35,7 @@ export const icon = (id) => h("svg.art.icon", { viewBox: "0 0 100 100", "aria-hi
 
 /** A Funkard with no picture of its own gets that of its kind. @param {Entry} card */
 export const cardIcon = ({ id, kind = "item" }) =>
-  icon(SHEETS.some(({ children }) => children.namedItem(id)) ? id : kind);
+  icon(sheets.querySelector(`#${CSS.escape(id)}`) ? id : kind);
 
 /**
  * A seat's duck in the gear of a Class, facing the Beasties.

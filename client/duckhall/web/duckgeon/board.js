@@ -1,13 +1,13 @@
 // The Duckgeon board: what it shows, and what each pick does.
 
 import { h, patch } from "../dom.js";
-import { icon, sheets } from "./art.js";
+import { icon, loadArt, sheets } from "./art.js";
 import { Choice } from "./choice.js";
-import { deeds, lectern } from "./dock.js";
+import { advicePanel, tiles } from "./controls.js";
 import { chamber } from "./map.js";
 import { motion } from "./motion.js";
 import { classes, loot } from "./picks.js";
-import { banner, dossier, party } from "./sheets.js";
+import { details, party, roomBar } from "./sheets.js";
 
 /** @import { Mount, Scene } from "../boards.js" */
 /** @import { Action, DuckgeonView, Entry } from "../protocol.js" */
@@ -24,22 +24,22 @@ import { banner, dossier, party } from "./sheets.js";
  * @property {import("./dice.js").Working} [working] The latest roll.
  * @property {{ from: number[], at: string, kind: string }} [shot] The attack under way.
  * @property {{ who: string, text: string, tone: string }} [pop] A word over a figure.
- * @property {{ title: string, text: string }} [herald] Words over the map.
+ * @property {{ title: string, text: string }} [announcement] Words over the map.
  */
 
 /**
  * What the viewer can do. `focus` selects where the keyboard goes next.
- * @typedef {object} Hands
+ * @typedef {object} Handlers
  * @property {(action: Action) => void} act
  * @property {(play?: Play, focus?: string) => void} preview
  * @property {(play?: Play) => void} pickPlay The first pick shows what would come of it, and the second acts.
- * @property {(deed: string, play?: Play) => void} pickDeed
+ * @property {(tile: string, play?: Play) => void} pickTile
  * @property {(who: string) => void} pickFigure
  * @property {(subject?: string | Entry, pinned?: boolean) => void} look
  * @property {() => void} cancel
  */
 
-const FIRST_STEP = ".reach[tabindex='0'], .pick.ready, .deed.ready";
+const FIRST_STEP = ".reach[tabindex='0'], .pick.ready, .tile.ready";
 
 /** @type {Mount<DuckgeonView>} */
 export function mount(root, { act, pace }) {
@@ -50,8 +50,8 @@ export function mount(root, { act, pace }) {
   /** The view that the latest events led to. @type {DuckgeonView | undefined} */
   let enacted;
 
-  /** @type {Hands} */
-  const hands = {
+  /** @type {Handlers} */
+  const handlers = {
     act(action) {
       if (action.type === "fight") lastAttack = action;
       state.pinned = false;
@@ -64,38 +64,43 @@ export function mount(root, { act, pace }) {
       render(focus);
     },
     pickPlay(play) {
-      if (play && play === state.choice?.play) hands.act(play.action);
-      else hands.preview(play, play?.target && ".confirm");
+      if (play && play === state.choice?.play) handlers.act(play.action);
+      else handlers.preview(play, play?.target && ".confirm");
     },
-    pickDeed(deed, play) {
-      if (state.choice?.deed === deed) hands.cancel();
-      else if (play?.target) hands.pickPlay(play);
-      else if (play) hands.act(play.action);
+    pickTile(tile, play) {
+      if (state.choice?.tile === tile) handlers.cancel();
+      else if (play?.target) handlers.pickPlay(play);
+      else if (play) handlers.act(play.action);
       else {
-        state.choice?.pick(undefined, deed);
+        state.choice?.pick(undefined, tile);
         render();
       }
     },
     pickFigure(who) {
       const play = state.choice?.withTarget(who);
-      if (play) hands.pickPlay(play);
-      else hands.look(who, true);
+      if (play) handlers.pickPlay(play);
+      else handlers.look(who, true);
     },
     look(subject, pinned) {
       Object.assign(state, { subject, pinned });
       render();
     },
-    cancel: () => hands.preview(undefined, `.deed[data-deed="${state.choice?.deed}"]`),
+    cancel: () => handlers.preview(undefined, `.tile[data-tile="${state.choice?.tile}"]`),
   };
 
   function overlay() {
-    const { herald, view } = state;
+    const { announcement, view } = state;
     const won = view.phase === "won";
-    if (herald)
-      return h("div.herald", { key: herald.title }, h("b", {}, herald.title), h("p", {}, herald.text));
+    if (announcement)
+      return h(
+        "div.announcement",
+        { key: announcement.title },
+        h("b", {}, announcement.title),
+        h("p", {}, announcement.text),
+      );
     if (!won && view.phase !== "lost") return null;
     const words = won ? "King Goscock is free!" : "Duckthulhu keeps the King";
-    return h("div.herald", {}, icon(won ? "king" : "look-duckthulhu"), h("b", {}, words));
+    return h("div.announcement", {}, icon(won ? "king" : "look-duckthulhu"), h("b", {}, words));
   }
 
   /** @param {string} [focus] */
@@ -105,14 +110,19 @@ export function mount(root, { act, pace }) {
     if (phase === "fight" && root.querySelector(".picks")) scrollTo(0, 0);
     const layout = room
       ? h(
-          "div.delve",
+          "div.layout",
           {},
-          banner(state, hands, room),
-          h("div.scene", {}, phase === "loot" ? loot(state, hands) : chamber(state, hands, room), overlay()),
-          phase !== "loot" && [lectern(state, hands), deeds(state, hands)],
-          h("div.ledger", {}, party(state, hands), dossier(state, hands)),
+          roomBar(state, handlers, room),
+          h(
+            "div.scene",
+            {},
+            phase === "loot" ? loot(state, handlers) : chamber(state, handlers, room),
+            overlay(),
+          ),
+          phase !== "loot" && [advicePanel(state, handlers), tiles(state, handlers)],
+          h("div.sheets", {}, party(state, handlers), details(state, handlers)),
         )
-      : [party(state, hands), classes(state, hands)];
+      : [party(state, handlers), classes(state, handlers)];
     patch(root, sheets, layout);
     if (focus) focusOn(focus);
   }
@@ -122,9 +132,11 @@ export function mount(root, { act, pace }) {
     /** @type {HTMLElement | null} */ (root.querySelector(selector))?.focus({ preventScroll: true });
   }
 
-  root.onkeydown = ({ key }) => void (key === "Escape" && hands.cancel());
+  root.onkeydown = ({ key }) => void (key === "Escape" && handlers.cancel());
 
   return {
+    ready: loadArt(),
+
     draw(scene) {
       const { view, prompt } = scene;
       const fresh = prompt && prompt.id !== state.choice?.id;
@@ -134,7 +146,7 @@ export function mount(root, { act, pace }) {
       Object.assign(state, { scene, actor, view: structuredClone(view), shot: undefined });
       render();
       // The control that had the keyboard is often gone by the next decision. Someone in the chat keeps it.
-      if (fresh && document.activeElement?.matches("body, .skip, .idle .deed")) focusOn(FIRST_STEP);
+      if (fresh && document.activeElement?.matches("body, .skip, .idle .tile")) focusOn(FIRST_STEP);
     },
 
     async animate(event, next, tell) {

@@ -2,11 +2,11 @@
 
 /** @import { Action, Odds, Prompt } from "../protocol.js" */
 /**
- * An action with its hints. `deed` is its Funkard, or else its type.
+ * An action with its hints. `tile` is its Funkard, or else its type.
  * `contact` and `sight` are the Beasties that a move would bring within reach.
  * @typedef {object} Play
  * @property {Action} action
- * @property {string} deed
+ * @property {string} tile
  * @property {string} target
  * @property {Odds} [odds]
  * @property {number} [mends]
@@ -16,11 +16,11 @@
 
 export class Choice {
   /** What the player is looking at, even if it cannot be done. */
-  deed = "";
+  tile = "";
   /** What a confirmation would do. @type {Play | undefined} */
   play;
   /** Why each unusable Funkard is so. @type {Map<string, string>} */
-  excuses = new Map();
+  reasons = new Map();
 
   /**
    * @param {Prompt} prompt
@@ -32,7 +32,7 @@ export class Choice {
     /** @type {Play[]} */
     this.plays = actions.map((action) => ({
       action,
-      deed: "card" in action ? action.card : action.type,
+      tile: "card" in action ? action.card : action.type,
       target: "target" in action ? `${action.target}` : "",
       contact: [],
       sight: [],
@@ -40,7 +40,7 @@ export class Choice {
     for (const hint of hints) {
       if (hint.type === "odds") this.plays[hint.action].odds = hint;
       else if (hint.type === "mends") this.plays[hint.action].mends = hint.fatty;
-      else if (hint.type === "unusable") this.excuses.set(hint.card, hint.why);
+      else if (hint.type === "unusable") this.reasons.set(hint.card, hint.why);
       else if (hint.type === "vantage") {
         for (const move of hint.contact ?? []) this.plays[move].contact.push(hint.target);
         for (const move of hint.sight ?? []) this.plays[move].sight.push(hint.target);
@@ -49,41 +49,41 @@ export class Choice {
   }
 
   /**
-   * The play that picking a deed leads to: at the present target if it can be, and else where it does most.
-   * @param {string} deed
+   * The play that picking a tile leads to: at the present target if it can be, and else where it does most.
+   * @param {string} tile
    * @param {string} self
    * @returns {Play | undefined}
    */
-  withDeed(deed, self) {
+  withTile(tile, self) {
     /** @param {Play} play */
     const worth = ({ odds, mends, target }) =>
       odds ? odds.damage + odds.kill - (odds.friendly_damage ?? 0) : (mends ?? Number(target === self));
-    const plays = this.plays.filter((play) => play.deed === deed);
+    const plays = this.plays.filter((play) => play.tile === tile);
     const same = plays.find(({ odds, target }) => odds && target === this.play?.target);
     return same ?? plays.sort((one, other) => worth(other) - worth(one))[0];
   }
 
   /**
-   * The play that picking a figure leads to. With no deed in hand, that is an attack or First Aid.
+   * The play that picking a figure leads to. With no tile in hand, that is an attack or First Aid.
    * @param {string} target
    * @returns {Play | undefined}
    */
   withTarget(target) {
     const plays = this.plays.filter((play) => play.target === target);
     /** @param {string} wanted */
-    const using = (wanted) => plays.find(({ deed }) => deed === wanted);
-    return using(this.deed) ?? using(this.weapon) ?? using("first_aid") ?? plays.find(({ odds }) => odds);
+    const using = (wanted) => plays.find(({ tile }) => tile === wanted);
+    return using(this.tile) ?? using(this.weapon) ?? using("first_aid") ?? plays.find(({ odds }) => odds);
   }
 
   /** The same, if the map should light that figure up. @param {string} target */
   lit(target) {
     const play = this.withTarget(target);
-    return !this.play || play?.deed === this.deed ? play : undefined;
+    return !this.play || play?.tile === this.tile ? play : undefined;
   }
 
   /** @param {Play} [play] */
-  pick(play, deed = play?.deed ?? "") {
+  pick(play, tile = play?.tile ?? "") {
     this.play = play;
-    this.deed = deed;
+    this.tile = tile;
   }
 }

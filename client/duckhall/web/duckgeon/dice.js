@@ -125,9 +125,9 @@ export function tray(working) {
 }
 
 /** The DuckDice that the duck in turn has left. @param {number} left */
-export const purse = (left) =>
+export const diceLeft = (left) =>
   h(
-    "div.purse",
+    "div.dice-left",
     {},
     h(
       "span",

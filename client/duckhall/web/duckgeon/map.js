@@ -7,7 +7,7 @@ import { called, condition, figureOf, figures, health, kindOf, percent } from ".
 /** @import { Sketch } from "../dom.js" */
 /** @import { Chamber } from "../protocol.js" */
 /** @import { Figure } from "./art.js" */
-/** @import { Hands, State } from "./board.js" */
+/** @import { Handlers, State } from "./board.js" */
 /** @import { Play } from "./choice.js" */
 
 /** @type {Record<string, string>} */
@@ -71,8 +71,8 @@ export function numeral(state, figure) {
   return twins.length > 1 && seatOf(figure.id) + 1;
 }
 
-/** @type {(state: State, hands: Hands, figure: Figure) => Sketch | undefined} */
-function token(state, hands, figure) {
+/** @type {(state: State, handlers: Handlers, figure: Figure) => Sketch | undefined} */
+function token(state, handlers, figure) {
   const { id, at, fatty = 0, asleep } = figure;
   if (!at) return;
   const { choice, pop, scene } = state;
@@ -101,8 +101,8 @@ function token(state, hands, figure) {
       asleep && "asleep",
     ],
     style: { "--x": at[0], "--y": at[1], "--w": width, "--h": height },
-    onclick: () => hands.pickFigure(id),
-    onpointerenter: (/** @type {PointerEvent} */ event) => event.pointerType === "mouse" && hands.look(id),
+    onclick: () => handlers.pickFigure(id),
+    onpointerenter: (/** @type {PointerEvent} */ event) => event.pointerType === "mouse" && handlers.look(id),
   };
   const marks = [
     asleep && h("b.zzz", {}, "zZ"),
@@ -146,15 +146,15 @@ export function prospect({ contact, sight }) {
   return parts.filter(Boolean).join(" ") || "No Beastie is in sight from there.";
 }
 
-/** @type {(state: State, hands: Hands) => Sketch[]} */
-function spaces({ choice, view }, hands) {
+/** @type {(state: State, handlers: Handlers) => Sketch[]} */
+function spaces({ choice, view }, handlers) {
   const moves = choice?.plays.filter(goalOf) ?? [];
   const cursor = `${goalOf(choice?.play) ?? view.ducks[view.turn].at}`;
   return moves.map((play) => {
     const [x, y] = goalOf(play) ?? [];
     /** @param {Play} [shown] */
     const hover = (shown) => (/** @type {PointerEvent} */ event) =>
-      event.pointerType === "mouse" && hands.preview(shown);
+      event.pointerType === "mouse" && handlers.preview(shown);
     const props = {
       key: `${x},${y}`,
       "aria-label": `${spaceName([x, y])}. ${prospect(play)}`,
@@ -162,13 +162,13 @@ function spaces({ choice, view }, hands) {
       class: [play.contact.length > 0 && "contact"],
       tabindex: cursor === `${x},${y}` ? 0 : -1,
       style: { "--x": x, "--y": y },
-      onclick: () => hands.pickPlay(play),
+      onclick: () => handlers.pickPlay(play),
       onpointerenter: hover(play),
       onpointerleave: hover(),
       onkeydown(/** @type {KeyboardEvent} */ event) {
         if (!ARROWS[event.key]) return;
         event.preventDefault();
-        hands.preview(nearest(moves, [x, y], ARROWS[event.key]) ?? play, ".reach[tabindex='0']");
+        handlers.preview(nearest(moves, [x, y], ARROWS[event.key]) ?? play, ".reach[tabindex='0']");
       },
     };
     return h(
@@ -192,12 +192,12 @@ function nearest(moves, from, [right, down]) {
   return ranked.sort((one, other) => one.cost - other.cost)[0]?.play;
 }
 
-/** @type {(state: State, hands: Hands, room: Chamber) => Sketch} */
-export function chamber(state, hands, room) {
+/** @type {(state: State, handlers: Handlers, room: Chamber) => Sketch} */
+export function chamber(state, handlers, room) {
   const [columns, rows] = [room.map[0].length, room.map.length];
   const style = { "--columns": columns, "--rows": rows, "--hue": HUES[(room.number - 1) % HUES.length] };
   return h(
-    "div.vault",
+    "div.map-frame",
     { key: room.number, style },
     h(
       "div.chamber",
@@ -207,9 +207,9 @@ export function chamber(state, hands, room) {
         { viewBox: `0 0 ${columns * 100} ${rows * 100}`, "aria-hidden": true },
         terrain(room),
       ),
-      spaces(state, hands),
+      spaces(state, handlers),
       h("svg.lines", { viewBox: `0 0 ${columns} ${rows}`, "aria-hidden": true }, sightLines(state)),
-      figures(state).map((figure) => token(state, hands, figure)),
+      figures(state).map((figure) => token(state, handlers, figure)),
     ),
   );
 }

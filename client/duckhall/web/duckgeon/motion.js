@@ -48,7 +48,7 @@ export function motion(root, pace, state, render) {
 
   /**
    * Show something for a moment.
-   * @type {(key: "pop" | "herald", value: State["pop" | "herald"], ms: number) => Promise<void>}
+   * @type {(key: "pop" | "announcement", value: State["pop" | "announcement"], ms: number) => Promise<void>}
    */
   async function flash(key, value, ms) {
     Object.assign(state, { [key]: value });
@@ -64,7 +64,7 @@ export function motion(root, pace, state, render) {
   }
 
   /** @type {(title: string, text?: string, ms?: number) => Promise<void>} */
-  const herald = (title, text = "", ms = READ_MS) => flash("herald", { title, text }, ms);
+  const announce = (title, text = "", ms = READ_MS) => flash("announcement", { title, text }, ms);
 
   /** @type {(working: Working, tell: () => void) => Promise<void>} */
   async function roll(working, tell) {
@@ -148,7 +148,7 @@ export function motion(root, pace, state, render) {
         const { room, beasties } = structuredClone(event);
         Object.assign(view, { room, beasties, ducks, phase: "fight", round: 1, loot: 0, dice: 0 });
         state.working = state.actor = undefined;
-        return herald(room.title, event.text, ROOM_MS);
+        return announce(room.title, event.text, ROOM_MS);
       }
       case "round_began":
         view.round = event.round;
@@ -157,14 +157,14 @@ export function motion(root, pace, state, render) {
         view.booster.at = event.at;
         return (
           event.quack &&
-          herald("The Booster-Wooster!", `Duckthulhu gains ${event.quack} Quack.`, READ_MS * 1.5)
+          announce("The Booster-Wooster!", `Duckthulhu gains ${event.quack} Quack.`, READ_MS * 1.5)
         );
       case "beasties_stirred":
         view.dice = 0;
         state.working = state.actor = undefined;
-        return herald("The Beasties act");
+        return announce("The Beasties act");
       case "sprung":
-        return herald(`${event.snare}!`, "A Snare fires.");
+        return announce(`${event.snare}!`, "A Snare fires.");
       case "move_rolled":
         await roll(moveWorking(event, face(event.who)), tell);
         return pace.wait(POP_MS / 2);
@@ -204,12 +204,12 @@ export function motion(root, pace, state, render) {
         view.loot = event.pool;
         return pop(view.ducks[view.turn].id, "Loot!", "good");
       case "cleared":
-        return herald("The Room is clear!");
+        return announce("The Room is clear!");
       case "loot_rolled":
         await roll(lootWorking(event, next.price), tell);
         return pace.wait(READ_MS * 1.5);
       case "gained":
-        return herald(
+        return announce(
           entry(scene.guide.cards, event.card).title,
           `Taken by ${called(state, view.ducks[view.turn])}.`,
         );

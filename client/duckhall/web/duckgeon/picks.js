@@ -7,19 +7,19 @@ import { entry, stats } from "./figures.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Action, Entry } from "../protocol.js" */
-/** @import { Hands, State } from "./board.js" */
+/** @import { Handlers, State } from "./board.js" */
 
 /** The guide gives a Class's stats in the middle of its text. */
 const STATS = / Quack (\d+), Fatty (\d+), Peanut Brain (\d+)\. /;
 
-/** @type {(hands: Hands, about: Entry, picture: Child, action?: Action) => Child} */
-function pick(hands, { title, text, kind }, picture, action) {
+/** @type {(handlers: Handlers, about: Entry, picture: Child, action?: Action) => Child} */
+function pick(handlers, { title, text, kind }, picture, action) {
   const [words, quack, fatty, brain, kit] = text.split(STATS);
   const details = kit && [stats(quack, fatty, brain), h("span.quiet", {}, kit)];
   const props = {
     class: [kind, action && "ready"],
     "aria-disabled": !action,
-    onclick: () => action && hands.act(action),
+    onclick: () => action && handlers.act(action),
   };
   return h(
     "button.pick",
@@ -31,15 +31,15 @@ function pick(hands, { title, text, kind }, picture, action) {
   );
 }
 
-/** @type {(state: State, hands: Hands) => Child} */
-export function classes({ scene, view, choice }, hands) {
+/** @type {(state: State, handlers: Handlers) => Child} */
+export function classes({ scene, view, choice }, handlers) {
   const seat = scene.you?.seat ?? view.turn;
   const cards = scene.guide.classes?.map((about) => {
     const play = choice?.plays.find(({ action }) => "duck_class" in action && action.duck_class === about.id);
-    return pick(hands, about, adventurer(seat, about.id), play?.action);
+    return pick(handlers, about, adventurer(seat, about.id), play?.action);
   });
   return h(
-    "div.muster",
+    "div.class-picks",
     {},
     h("h3", {}, choice ? "Pick your Class" : [name(scene.table, view.turn), " is picking a Class"]),
     h("p.quiet", {}, h("b", {}, view.quest, ". "), entry(scene.guide.rules, "goal").text),
@@ -52,14 +52,14 @@ export function classes({ scene, view, choice }, hands) {
   );
 }
 
-/** @type {(state: State, hands: Hands) => Child} */
-export function loot({ scene, view, choice }, hands) {
+/** @type {(state: State, handlers: Handlers) => Child} */
+export function loot({ scene, view, choice }, handlers) {
   const cards = view.offer?.map((card) => {
     const about = entry(scene.guide.cards, card);
-    return pick(hands, about, cardIcon(about), choice?.withDeed(card, "")?.action);
+    return pick(handlers, about, cardIcon(about), choice?.withTile(card, "")?.action);
   });
   return h(
-    "div.hoard",
+    "div.loot-picks",
     {},
     h("h3", {}, choice ? "Pick a Funkard to keep" : [name(scene.table, view.turn), " is picking a Funkard"]),
     h("p.quiet", {}, `The loot buys ${view.picks} more. The party picks in turn.`),

@@ -9,7 +9,7 @@ import { numeral } from "./map.js";
 /** @import { Child } from "../dom.js" */
 /** @import { Chamber, Snare } from "../protocol.js" */
 /** @import { Figure } from "./art.js" */
-/** @import { Hands, State } from "./board.js" */
+/** @import { Handlers, State } from "./board.js" */
 
 const KEY = h(
   "p.key",
@@ -18,8 +18,8 @@ const KEY = h(
   h("span", {}, icon("low"), "can be shot over"),
 );
 
-/** @type {(state: State, hands: Hands) => Child} */
-function booster({ view, scene }, hands) {
+/** @type {(state: State, handlers: Handlers) => Child} */
+function booster({ view, scene }, handlers) {
   const { at, end, every } = view.booster;
   const rule = entry(scene.guide.rules, "booster");
   const text = `${rule.text} He gains 1 Quack every ${every} steps, and the party loses at ${end}.`;
@@ -27,15 +27,15 @@ function booster({ view, scene }, hands) {
     "button.booster",
     {
       style: { "--at": at, "--end": end, "--every": every },
-      onclick: () => hands.look({ ...rule, id: "look-duckthulhu", text }, true),
+      onclick: () => handlers.look({ ...rule, id: "look-duckthulhu", text }, true),
     },
     h("span", {}, "Booster", h("span.long", {}, "-Wooster"), " ", h("b", {}, `${at}/${end}`)),
     h("span.track", {}, icon("look-duckthulhu")),
   );
 }
 
-/** @type {(hands: Hands, snare: Snare, round: number) => Child} */
-function snareChip(hands, { title, text, rounds }, round) {
+/** @type {(handlers: Handlers, snare: Snare, round: number) => Child} */
+function snareChip(handlers, { title, text, rounds }, round) {
   const next = rounds.find((one) => one > round);
   const when = next ? `round ${next}` : "spent";
   const about = {
@@ -43,7 +43,7 @@ function snareChip(hands, { title, text, rounds }, round) {
     title,
     text: `A Snare. It fires as each of these rounds begins: ${rounds.join(", ")}. ${text}`,
   };
-  const props = { class: [next === round + 1 && "risky"], onclick: () => hands.look(about, true) };
+  const props = { class: [next === round + 1 && "risky"], onclick: () => handlers.look(about, true) };
   return h(
     "button.chip",
     props,
@@ -52,34 +52,34 @@ function snareChip(hands, { title, text, rounds }, round) {
   );
 }
 
-/** @type {(state: State, hands: Hands, room: Chamber) => Child} */
-export function banner(state, hands, { title, number, snares = [] }) {
+/** @type {(state: State, handlers: Handlers, room: Chamber) => Child} */
+export function roomBar(state, handlers, { title, number, snares = [] }) {
   const { rooms, round = 1, loot = 0, price } = state.view;
   const rule = entry(state.scene.guide.rules, "loot");
   const about = { ...rule, text: `${rule.text} Each costs ${price} of the roll.` };
   return h(
-    "div.lintel",
+    "div.room-bar",
     {},
     h("div.where", {}, h("h3", {}, title), h("small", {}, `Room ${number}/${rooms} · Round ${round}`)),
-    snares.map((snare) => snareChip(hands, snare, round)),
+    snares.map((snare) => snareChip(handlers, snare, round)),
     number < rooms &&
       h(
         "button.chip",
-        { onclick: () => hands.look(about, true) },
+        { onclick: () => handlers.look(about, true) },
         icon("loot"),
         h("span", {}, "Loot ", h("b", {}, loot)),
       ),
-    booster(state, hands),
+    booster(state, handlers),
   );
 }
 
-/** @type {(state: State, hands: Hands) => Child} */
-export function party(state, hands) {
+/** @type {(state: State, handlers: Handlers) => Child} */
+export function party(state, handlers) {
   const members = state.view.ducks.map((duck, seat) => {
     const number = numeral(state, duck);
     const props = {
       class: [`seat-${seat}`, duck.id === state.actor && "turn", duck.down && "down", duck.dead && "dead"],
-      onclick: () => duck.duck_class && hands.pickFigure(duck.id),
+      onclick: () => duck.duck_class && handlers.pickFigure(duck.id),
     };
     return h(
       "button.member",
@@ -120,17 +120,17 @@ function character(state, figure) {
   ];
 }
 
-/** @type {(state: State, hands: Hands) => Child} */
-export function dossier(state, hands) {
+/** @type {(state: State, handlers: Handlers) => Child} */
+export function details(state, handlers) {
   const { subject, view, scene, pinned } = state;
   const about = typeof subject === "object" && subject;
   const figure = figureOf(state, `${subject}`) ?? view.ducks[scene.you?.seat ?? view.turn];
   return h(
-    "section.panel.dossier",
+    "section.panel.details",
     { class: [pinned && "pinned"], tabindex: 0, "aria-label": "Details" },
     about
       ? [h("header", {}, cardIcon(about), h("h3", {}, about.title)), h("p", {}, about.text)]
       : [character(state, figure), KEY],
-    pinned && h("button.button.small.close", { onclick: () => hands.look() }, "Close"),
+    pinned && h("button.button.small.close", { onclick: () => handlers.look() }, "Close"),
   );
 }

@@ -2,13 +2,14 @@
 
 import { h } from "../dom.js";
 import { duck } from "../duck.js";
-import { name } from "../seats.js";
+import { name, sentence } from "../seats.js";
 import { goTo, sheet } from "./frame.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Page } from "../main.js" */
 /** @import { Outcome, Table } from "../protocol.js" */
 /** @import { Room } from "../room.js" */
+/** @import { Move } from "../stage.js" */
 
 const PLACES = ["1st", "2nd", "3rd", "4th", "5th", "6th"];
 
@@ -46,10 +47,22 @@ function podium(table, { winners, places = [] }) {
 }
 
 /**
+ * Why the game ended, in the server's words. Where there are places, the podium says it all.
+ * @param {Move[]} moves
+ */
+function reason(moves) {
+  const last = moves.find(({ frame }) => frame.outcome)?.frame;
+  if (!last || last.outcome?.places?.length) return null;
+  const words = last.words?.[last.events.findIndex(({ type }) => type === "ended")];
+  return words && h("p.reason", {}, sentence(last.table, words));
+}
+
+/**
  * @param {Page} page
  * @param {Room} room
+ * @param {Move[]} moves
  */
-export function result(page, room) {
+export function result(page, room, moves) {
   const { table, outcome } = room.latest ?? {};
   if (!table || !outcome) return null;
   const again = async () => {
@@ -60,6 +73,7 @@ export function result(page, room) {
   return sheet(
     page,
     verdict(table, outcome, room.seat),
+    reason(moves),
     podium(table, outcome),
     h(
       "div.row.next",

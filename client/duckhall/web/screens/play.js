@@ -99,7 +99,7 @@ export function play(page, code, fresh) {
    * @param {Frame} latest
    */
   function news(shown, latest) {
-    const showResult = () => page.popUp(() => result(page, room));
+    const showResult = () => page.popUp(() => result(page, room, stage.moves));
     if (shown.outcome) {
       if (!resultShown) showResult();
       resultShown = true;

@@ -169,7 +169,7 @@ export function mount(root, { act, pace }) {
       ),
       gallery(pond, scene.table, scene.you?.seat, offer),
       h(
-        "div.coach",
+        "div.advice",
         {},
         h("p", { "aria-live": "polite" }, !played && advice()),
         played && sign(played),

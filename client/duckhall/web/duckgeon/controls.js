@@ -3,20 +3,20 @@
 import { h } from "../dom.js";
 import { name } from "../seats.js";
 import { cardIcon, icon } from "./art.js";
-import { purse, tray } from "./dice.js";
+import { diceLeft, tray } from "./dice.js";
 import { called, count, entry, figureOf, percent } from "./figures.js";
 import { goalOf, prospect, spaceName } from "./map.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Entry, Odds } from "../protocol.js" */
-/** @import { Hands, State } from "./board.js" */
+/** @import { Handlers, State } from "./board.js" */
 /** @import { Choice } from "./choice.js" */
 
 /**
- * The deeds that are no Funkard: a title, a caption, the rule that explains it, and why it may not be on offer.
+ * The actions that are no Funkard: a title, a caption, the rule that explains it, and why it may not be on offer.
  * @type {Record<string, string[]>}
  */
-const DEEDS = {
+const BASIC_ACTIONS = {
   roll_move: ["Move", "Roll, then walk", "turn", "You are boxed in."],
   goose: ["Goose", "Add a die to a later attack", "goose", "No one can take one."],
   first_aid: ["First Aid", "Get a friend up", "down", "Needs a Down Duck next to you."],
@@ -26,10 +26,10 @@ const DEEDS = {
 
 const POOR_ODDS = 0.4;
 
-/** @type {(state: State, deed: string) => Entry} */
-function describe({ scene: { guide } }, deed) {
-  if (!Object.hasOwn(DEEDS, deed)) return entry(guide.cards, deed);
-  return { id: deed, title: DEEDS[deed][0], text: entry(guide.rules, DEEDS[deed][2]).text };
+/** @type {(state: State, tile: string) => Entry} */
+function describe({ scene: { guide } }, tile) {
+  if (!Object.hasOwn(BASIC_ACTIONS, tile)) return entry(guide.cards, tile);
+  return { id: tile, title: BASIC_ACTIONS[tile][0], text: entry(guide.rules, BASIC_ACTIONS[tile][2]).text };
 }
 
 /** @type {(title: Child, ...text: Child[]) => Child} */
@@ -72,13 +72,13 @@ function tip({ view, scene }, { plays }) {
   return advice("No Beastie is left", "Patch someone up, or end your turn.");
 }
 
-/** @type {(state: State, hands: Hands, choice: Choice) => Child} */
-function guidance(state, hands, choice) {
+/** @type {(state: State, handlers: Handlers, choice: Choice) => Child} */
+function guidance(state, handlers, choice) {
   const { view } = state;
-  const { play, deed } = choice;
+  const { play, tile } = choice;
   /** @param {string} label */
   const confirm = (label) =>
-    h("button.button.primary.confirm", { onclick: () => hands.pickPlay(play) }, label);
+    h("button.button.primary.confirm", { onclick: () => handlers.pickPlay(play) }, label);
 
   if (view.phase === "move") {
     const stay = choice.plays.find((one) => `${goalOf(one)}` === `${view.ducks[view.turn].at}`);
@@ -92,20 +92,20 @@ function guidance(state, hands, choice) {
         "div.go",
         {},
         goal && confirm("Go"),
-        stay && h("button.button.small", { onclick: () => hands.act(stay.action) }, "Stay put"),
+        stay && h("button.button.small", { onclick: () => handlers.act(stay.action) }, "Stay put"),
       ),
     ];
   }
-  if (!deed) return [purse(view.dice ?? 0), tip(state, choice)];
-  const { title, text } = describe(state, deed);
-  const cancel = h("button.button.small", { onclick: hands.cancel }, "Back");
+  if (!tile) return [diceLeft(view.dice ?? 0), tip(state, choice)];
+  const { title, text } = describe(state, tile);
+  const cancel = h("button.button.small", { onclick: handlers.cancel }, "Back");
   const target = figureOf(state, play?.target);
   if (!play || !target) {
-    const why = choice.excuses.get(deed) ?? DEEDS[deed]?.[3];
+    const why = choice.reasons.get(tile) ?? BASIC_ACTIONS[tile]?.[3];
     return [advice(title, why && h("strong", {}, why, " "), text), h("div.go", {}, cancel)];
   }
   const whom = target === view.ducks[view.turn] ? "yourself" : h("bdi", {}, called(state, target));
-  const others = choice.plays.filter((one) => one.deed === deed).length > 1;
+  const others = choice.plays.filter((one) => one.tile === tile).length > 1;
   // A sweep is listed once, with only its first victim.
   const heading = play.odds && !others ? title : [title, play.odds ? " at " : " on ", whom];
   return [
@@ -121,51 +121,51 @@ function commentary({ view, scene, actor = "" }) {
   const aside = "Pick anyone on the map to read about them.";
   if (!view.ducks.some(({ id }) => id === actor)) return advice("The Duckgeon stirs", aside);
   const doing = view.phase === "move" ? ` may move ${count(view.steps ?? 0, "space")}` : " is spending dice";
-  return [purse(view.dice ?? 0), advice([name(scene.table, view.turn), doing], aside)];
+  return [diceLeft(view.dice ?? 0), advice([name(scene.table, view.turn), doing], aside)];
 }
 
-/** @type {(state: State, hands: Hands) => Child} */
-export function lectern(state, hands) {
+/** @type {(state: State, handlers: Handlers) => Child} */
+export function advicePanel(state, handlers) {
   const { choice, working } = state;
   return h(
-    "div.panel.lectern",
+    "div.panel.advice-panel",
     { class: [choice && "asking"] },
-    h("div.guidance", { "aria-live": "polite" }, choice && guidance(state, hands, choice)),
+    h("div.guidance", { "aria-live": "polite" }, choice && guidance(state, handlers, choice)),
     !choice && (working ? tray(working) : commentary(state)),
   );
 }
 
 /**
- * The viewer's deeds, or the Funkards of the duck in turn for an onlooker.
- * @type {(state: State, hands: Hands) => Child}
+ * A tile for each of the viewer's Funkards and basic actions, or the Funkards of the duck in turn for an onlooker.
+ * @type {(state: State, handlers: Handlers) => Child}
  */
-export function deeds(state, hands) {
+export function tiles(state, handlers) {
   const { view, scene } = state;
   const choice = view.phase === "fight" ? state.choice : undefined;
   const { id, cards = [], spent = [], dead } = view.ducks[scene.you?.seat ?? view.turn];
-  const [first, ...rest] = scene.you && !dead ? Object.keys(DEEDS) : [];
-  const tiles = [first ?? [], ...new Set(cards), rest].flat().map((deed) => {
-    const about = describe(state, deed);
-    const play = choice?.withDeed(deed, id);
-    const copies = cards.filter((card) => card === deed).length;
-    const excuse = choice?.excuses.get(deed);
-    const passive = choice && copies > 0 && !play && !excuse;
-    const caption = copies ? (excuse ?? about.text) : DEEDS[deed][choice && !play ? 3 : 1];
-    const used = copies > 0 && spent.filter((card) => card === deed).length === copies;
+  const [first, ...rest] = scene.you && !dead ? Object.keys(BASIC_ACTIONS) : [];
+  const buttons = [first ?? [], ...new Set(cards), rest].flat().map((tile) => {
+    const about = describe(state, tile);
+    const play = choice?.withTile(tile, id);
+    const copies = cards.filter((card) => card === tile).length;
+    const reason = choice?.reasons.get(tile);
+    const passive = choice && copies > 0 && !play && !reason;
+    const caption = copies ? (reason ?? about.text) : BASIC_ACTIONS[tile][choice && !play ? 3 : 1];
+    const used = copies > 0 && spent.filter((card) => card === tile).length === copies;
     const badge =
       (play?.odds && percent(play.odds.chance)) ||
-      (play && deed === "end_turn" && `${view.dice} left`) ||
+      (play && tile === "end_turn" && `${view.dice} left`) ||
       (passive ? "held" : used && "spent");
     const props = {
-      key: deed,
+      key: tile,
       class: [about.kind, play ? "ready" : choice && !passive && "stuck"],
-      "data-deed": deed,
-      "aria-pressed": choice?.deed === deed,
+      "data-tile": tile,
+      "aria-pressed": choice?.tile === tile,
       title: about.text,
-      onclick: () => (choice ? hands.pickDeed(deed, play) : hands.look(about, true)),
+      onclick: () => (choice ? handlers.pickTile(tile, play) : handlers.look(about, true)),
     };
     return h(
-      "button.deed",
+      "button.tile",
       props,
       cardIcon(about),
       h("b", {}, about.title, copies > 1 && ` ×${copies}`),
@@ -174,8 +174,8 @@ export function deeds(state, hands) {
     );
   });
   return h(
-    "div.deeds",
-    { class: [!choice && "idle"], role: "group", "aria-label": "Funkards and deeds" },
-    tiles,
+    "div.tiles",
+    { class: [!choice && "idle"], role: "group", "aria-label": "Funkards and actions" },
+    buttons,
   );
 }

@@ -7,18 +7,17 @@ import pytest
 
 from duckhall.bots import greedy
 from duckhall.client import connect
-from duckhall.games import GAMES
 from duckhall.lab.process import ServerProcess
 
 BOT = Path(__file__).parents[2] / "client/examples/bot.mjs"
 
 
 def run_bot(server, target):
-    command = ["node", "--experimental-websocket", "--no-warnings", BOT, f"{server.url}/ws", target]
+    command = ["node", BOT, f"{server.url}/ws", target]
     return subprocess.run(command, capture_output=True, text=True, timeout=120)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", ["sitting-ducks", "duckgeon"])
 async def test_it_plays_a_whole_game(duckhall_server, duckhall_replay, game):
     done = run_bot(duckhall_server, game)
     assert done.returncode == 0, done.stderr

@@ -27,10 +27,11 @@ http {
 class NginxProcess:
     """Only the addresses differ from the file: it listens on a free port, before servers on these ports."""
 
-    def __init__(self, *ports):
+    def __init__(self, *ports, site=None):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}/games"
         self._ports = ports
+        self._text = site or SITE.read_text()
 
     def _site(self):
         ports = iter(self._ports)
@@ -38,7 +39,7 @@ class NginxProcess:
         def upstream(line):
             return f"server 127.0.0.1:{port}{line[1]}" if (port := next(ports, None)) else ""
 
-        site = re.sub(r"server 127\.0\.0\.1:\d+(.*)", upstream, SITE.read_text())
+        site = re.sub(r"server 127\.0\.0\.1:\d+(.*)", upstream, self._text)
         return site.replace("listen 80;", f"listen 127.0.0.1:{self.port};")
 
     def __enter__(self):

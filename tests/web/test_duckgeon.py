@@ -51,12 +51,20 @@ map = """
 @ @ . | . #
 """
 '''
+HOPELESS = """
+format = 1
+title = "Hopeless"
+booster = { end = 1 }
+rooms = [{ title = "The Wall", map = "@ @ @ # D D\\n@ @ @ . D D" }]
+duckthulhu = { lives = 99 }
+"""
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     quests = tmp_path_factory.mktemp("quests")
     (quests / "short.toml").write_text(QUEST)
+    (quests / "hopeless.toml").write_text(HOPELESS)
     with ServerProcess("--quests", str(quests), "--no-rate-limits") as server:
         yield server
 
@@ -178,6 +186,45 @@ def test_the_keyboard_alone_picks_moves_attacks_and_loots(visit, server):
     kinds = ["pick_class", "roll_move", "move", "fight", "loot", "pick_loot"]
     assert [action["type"] for action in acts(wire)] == kinds
     assert acts(wire)[2]["to"] == [1, 1]
+
+
+def test_a_double_click_or_a_held_key_ends_one_turn(visit, server):
+    page, wire = at_the_classes(visit, server)
+    page.locator(".pick", has_text="Ducknight").click()
+    page.locator(".ready[data-tile=end_turn]").hover()
+    for half in (1, 2):  # the server answers between the two
+        page.mouse.down(click_count=half)
+        page.mouse.up(click_count=half)
+        expect(page.locator(".where")).to_contain_text("Round 2")
+        expect(page.locator(".ready[data-tile=end_turn]")).to_be_visible()
+    for _ in range(3):
+        page.keyboard.down("Enter")
+        expect(page.locator(".where")).to_contain_text("Round 3")
+        expect(page.locator(".ready[data-tile=end_turn]")).to_be_visible()
+    assert [action["type"] for action in acts(wire)] == ["pick_class", "end_turn", "end_turn"]
+
+
+def test_a_finger_reads_about_a_beastie_without_attacking_it(visit, server):
+    page, wire = at_the_classes(visit, server, device=PHONE)
+    page.locator(".pick", has_text="Boomer").tap()
+    for _ in range(2):
+        page.locator(".beastie.lit").tap()
+    expect(page.locator(".details.pinned h3")).to_have_text(LOAF)
+    expect(page.locator(".details.pinned")).to_be_in_viewport(ratio=1)
+    assert len(acts(wire)) == 1
+
+
+def test_the_result_says_why_the_party_lost_and_names_all_six(visit, server):
+    wire = creating(options={"quest": "hopeless"}, seats=6, bots=["greedy"] * 5, seed="1")
+    page = visit(server.http_url, before=wire, device=PHONE)
+    from_hall(page, "Duckgeon", "Play with bots")
+    page.locator(".pick.ready").first.tap()
+    page.locator(".ready[data-tile=end_turn]").tap()
+    expect(page.locator(".reason")).to_contain_text("The Booster-Wooster has reached its end")
+    cut = page.locator(".podium .name").evaluate_all(
+        "(all) => all.map((one) => one.scrollWidth > one.clientWidth)"
+    )
+    assert cut == [False] * 6
 
 
 # Acts out a log on a real board. It returns each step that left the map unlike the view, and each attack

@@ -52,6 +52,17 @@ def test_steps_and_sides(visit, duckhall_server):
     assert (line(page), moves(page)) == at_ten
 
 
+def test_a_side_that_cannot_be_fetched_leaves_the_replay_as_it_was(visit, duckhall_server):
+    page = opened(visit, duckhall_server, golden("sitting-ducks")[0].read_bytes())
+    page.get_by_label("Move", exact=True).fill("10")
+    at_ten = line(page), moves(page)
+    page.route("**/replay?*", lambda route: route.abort("connectionrefused"))
+    page.get_by_label("Seen by").select_option("seat=1")
+    expect(page.locator(".toast")).to_have_text("The server cannot be reached.")
+    expect(page.get_by_label("Seen by")).to_have_value("hands=all")
+    assert (line(page), moves(page)) == at_ten
+
+
 def test_a_file_that_is_no_log_is_explained(visit, duckhall_server):
     page = opened(visit, duckhall_server, b"Dear diary")
     expect(page.get_by_role("alert")).to_contain_text("ine 1")

@@ -110,6 +110,33 @@ def test_the_line_is_rearranged_by_tap_and_by_drag(visit, duckhall_server):
     assert act["action"] == {"type": "disorderly_conduct", "order": [5, 2, 3, 0, 1, 4]}
 
 
+def test_a_drag_with_the_mouse_leaves_nothing_selected(visit, duckhall_server):
+    wire = creating(seed=seed_where(offering("disorderly_conduct")))
+    page = against_bots(visit, duckhall_server.http_url, before=wire)
+    spaces = page.locator(".space")
+    card(page, "Disorderly Conduct").click()
+    spaces.nth(0).drag_to(spaces.nth(3))
+    expect(page.locator(".space.chosen")).to_have_count(0)
+    spaces.nth(4).dblclick()
+    expect(page.locator(".space.chosen")).to_have_text(["5"])
+    button(page, "Play this order").click()
+    (act,) = wire.until(lambda: wire.requests("act"))
+    assert act["action"]["order"] == [1, 2, 3, 0, 4, 5]
+
+
+def test_a_pick_outlasts_a_double_click_and_an_update_that_keeps_the_prompt(visit, duckhall_server):
+    wire = creating(seed=seed_where(offering("take_aim")))
+    page = against_bots(visit, duckhall_server.http_url, before=wire)
+    card(page, "Take Aim").dblclick()
+    expect(page.locator(".space.lit")).to_have_count(6)
+    update = wire.update
+    table = next(message["table"] for message in reversed(wire.heard) if "table" in message)
+    table["seats"][1]["name"] = "Newcomer"
+    wire.tell(update | {"seq": update["seq"] + 1, "events": [], "words": [], "table": table})
+    expect(page.locator(".players")).to_contain_text("Newcomer")
+    expect(page.locator(".space.lit")).to_have_count(6)
+
+
 @pytest.mark.parametrize("way", ["skip", "wait"])
 def test_bots_moves_are_paced_but_never_hide_your_turn_for_long(visit, duckhall_server, way):
     wire = creating(seed=seed_where(offering("take_aim")))

@@ -33,7 +33,8 @@ import { details, party, roomBar } from "./sheets.js";
  * @property {(action: Action) => void} act
  * @property {(play?: Play, focus?: string) => void} preview
  * @property {(play?: Play) => void} pickPlay The first pick shows what would come of it, and the second acts.
- * @property {(tile: string, play?: Play) => void} pickTile
+ * @property {(tile: string, play: Play | undefined, repeated: boolean) => void} pickTile A second pick puts the
+ *   tile back, unless it is `repeated`: half of a double click.
  * @property {(who: string) => void} pickFigure
  * @property {(subject?: string | Entry, pinned?: boolean) => void} look
  * @property {() => void} cancel
@@ -49,6 +50,7 @@ export function mount(root, { act, pace }) {
   let lastAttack;
   /** The view that the latest events led to. @type {DuckgeonView | undefined} */
   let enacted;
+  let touching = false;
 
   /** @type {Handlers} */
   const handlers = {
@@ -67,9 +69,10 @@ export function mount(root, { act, pace }) {
       if (play && play === state.choice?.play) handlers.act(play.action);
       else handlers.preview(play, play?.target && ".confirm");
     },
-    pickTile(tile, play) {
-      if (state.choice?.tile === tile) handlers.cancel();
-      else if (play?.target) handlers.pickPlay(play);
+    pickTile(tile, play, repeated) {
+      if (state.choice?.tile === tile) {
+        if (!repeated) handlers.cancel();
+      } else if (play?.target) handlers.pickPlay(play);
       else if (play) handlers.act(play.action);
       else {
         state.choice?.pick(undefined, tile);
@@ -78,7 +81,8 @@ export function mount(root, { act, pace }) {
     },
     pickFigure(who) {
       const play = state.choice?.withTarget(who);
-      if (play) handlers.pickPlay(play);
+      // A finger cannot hover to read about a figure, so its second tap does that, and only a button attacks.
+      if (play && !(touching && play === state.choice?.play)) handlers.pickPlay(play);
       else handlers.look(who, true);
     },
     look(subject, pinned) {
@@ -111,15 +115,19 @@ export function mount(root, { act, pace }) {
     const layout = room
       ? h(
           "div.layout",
-          {},
-          roomBar(state, handlers, room),
+          { style: { "--columns": room.map[0].length, "--rows": room.map.length } },
           h(
-            "div.scene",
+            "div.in-view",
             {},
-            phase === "loot" ? loot(state, handlers) : chamber(state, handlers, room),
-            overlay(),
+            roomBar(state, handlers, room),
+            h(
+              "div.scene",
+              {},
+              phase === "loot" ? loot(state, handlers) : chamber(state, handlers, room),
+              overlay(),
+            ),
+            phase !== "loot" && [advicePanel(state, handlers), tiles(state, handlers)],
           ),
-          phase !== "loot" && [advicePanel(state, handlers), tiles(state, handlers)],
           h("div.sheets", {}, party(state, handlers), details(state, handlers)),
         )
       : [party(state, handlers), classes(state, handlers)];
@@ -132,6 +140,9 @@ export function mount(root, { act, pace }) {
     /** @type {HTMLElement | null} */ (root.querySelector(selector))?.focus({ preventScroll: true });
   }
 
+  root.onpointerdown = ({ pointerType }) => {
+    touching = pointerType !== "mouse";
+  };
   root.onkeydown = ({ key }) => void (key === "Escape" && handlers.cancel());
 
   return {

@@ -45,7 +45,7 @@ function forecast({ chance, kill, damage, friendly }) {
     {},
     figure(percent(chance), "to hurt"),
     figure(percent(kill), "to kill"),
-    figure(damage.toFixed(1), "avg. damage"),
+    figure(damage.toFixed(1), "damage"),
     figure(percent(friendly), "hits a friend", friendly && "risky"),
   );
 }
@@ -104,7 +104,11 @@ function guidance(state, handlers, choice) {
     const why = choice.reasons.get(tile) ?? BASIC_ACTIONS[tile]?.[3];
     return [advice(title, why && h("strong", {}, why, " "), text), h("div.go", {}, cancel)];
   }
-  const whom = target === view.ducks[view.turn] ? "yourself" : h("bdi", {}, called(state, target));
+  const about = { title: "Read about them", onclick: () => handlers.look(target.id, true) };
+  const whom =
+    target === view.ducks[view.turn]
+      ? "yourself"
+      : h("button.about", about, h("bdi", {}, called(state, target)));
   const others = choice.plays.filter((one) => one.tile === tile).length > 1;
   // A sweep is listed once, with only its first victim.
   const heading = play.odds && !others ? title : [title, play.odds ? " at " : " on ", whom];
@@ -162,7 +166,8 @@ export function tiles(state, handlers) {
       "data-tile": tile,
       "aria-pressed": choice?.tile === tile,
       title: about.text,
-      onclick: () => (choice ? handlers.pickTile(tile, play) : handlers.look(about, true)),
+      onclick: (/** @type {MouseEvent} */ { detail }) =>
+        choice ? handlers.pickTile(tile, play, detail > 1) : handlers.look(about, true),
     };
     return h(
       "button.tile",

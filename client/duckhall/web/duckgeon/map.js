@@ -195,7 +195,7 @@ function nearest(moves, from, [right, down]) {
 /** @type {(state: State, handlers: Handlers, room: Chamber) => Sketch} */
 export function chamber(state, handlers, room) {
   const [columns, rows] = [room.map[0].length, room.map.length];
-  const style = { "--columns": columns, "--rows": rows, "--hue": HUES[(room.number - 1) % HUES.length] };
+  const style = { "--hue": HUES[(room.number - 1) % HUES.length] };
   return h(
     "div.map-frame",
     { key: room.number, style },

@@ -66,22 +66,29 @@ export function replay(page, source) {
   /** @type {Frame[]} */
   let frames = [];
   let side = ALL_HANDS;
+  /** The side that is being loaded, or else the one that is shown. */
+  let wanted = side;
   let at = 0;
   let player = 0;
   let trouble = source ? "" : "Choose the log of a finished game.";
 
-  /** @param {string} chosen */
+  /** Show the game from a side. If that fails, a replay that is already loaded stays. @param {string} chosen */
   async function load(chosen) {
-    side = chosen;
+    wanted = chosen;
+    page.redraw();
     try {
       if (typeof source === "string")
         source = await (await get(`rooms/${encodeURIComponent(source)}/log`)).blob();
       const loaded = await framesOf(source, chosen);
-      if (side !== chosen) return;
-      frames = loaded;
+      if (wanted !== chosen) return;
+      [frames, side] = [loaded, chosen];
       seek(at);
     } catch (error) {
-      trouble = /** @type {Error} */ (error).message;
+      if (wanted !== chosen) return;
+      const { message } = /** @type {Error} */ (error);
+      wanted = side;
+      if (frames.length > 0) page.toast(message);
+      else trouble = message;
       page.redraw();
     }
   }
@@ -123,10 +130,7 @@ export function replay(page, source) {
       art("0 0 24 24", shape(ICONS[label], "var(--ink)")),
     );
 
-  /** @param {Table} table */
-  function controls(table) {
-    /** @type {[string, string][]} */
-    const seats = table.seats.map((_, seat) => [`seat=${seat}`, nameOf(table, seat)]);
+  function transport() {
     /** @param {{ target: HTMLInputElement }} input */
     const oninput = ({ target }) => seek(target.valueAsNumber);
     const back = () => {
@@ -136,16 +140,18 @@ export function replay(page, source) {
     return h(
       "div.panel.transport",
       {},
-      h(
-        "div.row",
-        {},
-        key("Back", back),
-        player ? key("Pause", pause) : key("Play", run),
-        key("Forward", forward),
-      ),
+      key("Back", back),
+      player ? key("Pause", pause) : key("Play", run),
+      key("Forward", forward),
       h("input", { type: "range", min: 0, max: frames.length - 1, value: at, oninput, "aria-label": "Move" }),
-      select("Seen by", [[ALL_HANDS, "All hands shown"], ["", "A spectator"], ...seats], side, load),
     );
+  }
+
+  /** @param {Table} table */
+  function sides(table) {
+    /** @type {[string, string][]} */
+    const seats = table.seats.map((_, seat) => [`seat=${seat}`, nameOf(table, seat)]);
+    return select("Seen by", [[ALL_HANDS, "All hands shown"], ["", "A spectator"], ...seats], wanted, load);
   }
 
   page.signal.addEventListener("abort", () => clearInterval(player));
@@ -162,7 +168,7 @@ export function replay(page, source) {
     const count = h("b.clock", {}, `${at} / ${frames.length - 1}`);
     const body = [
       topBar(page, `${guide.title} replay`, rulesButton(page, guide, shown.table.options)),
-      table(page, stage, [status(stage, { seat, headline }, count), controls(shown.table)], null),
+      table(page, stage, [status(stage, { seat, headline }, count), transport()], sides(shown.table)),
     ];
     return { title: `Replay · ${guide.title} · Duckhall`, body };
   };

@@ -63,10 +63,10 @@ export function mount(root, { act, pace }) {
     act(action);
   }
 
-  /** @param {number} at */
-  function pickCard(at) {
+  /** A second pick puts the card back, unless it is half of a double click. @type {(at: number, click: MouseEvent) => void} */
+  function pickCard(at, click) {
     if (!scene.prompt) return;
-    if (choice?.slot === at) return cancel();
+    if (choice?.slot === at) return click.detail > 1 ? undefined : cancel();
     choice = new Choice(scene.prompt, hand[at], at);
     advance(".space.lit, .confirm");
   }
@@ -119,9 +119,13 @@ export function mount(root, { act, pace }) {
       class: [suit(card), playable && "playable", why && "stuck", at === spent && "spent"],
       "aria-pressed": choice?.slot === at,
       "aria-disabled": !scene.prompt,
-      onclick: () => pickCard(at),
+      onclick: (/** @type {MouseEvent} */ click) => pickCard(at, click),
     };
-    const face = [h("b", {}, title), picture(card), h("span", {}, text), why && h("span.why", {}, why)];
+    const face = [
+      h("b", {}, title),
+      h("span.picture", {}, picture(card), why && h("span.why", {}, why)),
+      h("span.text", {}, text),
+    ];
     return h("li", {}, h("button.card", props, face));
   }
 

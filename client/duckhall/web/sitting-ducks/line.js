@@ -19,6 +19,9 @@ import { sight } from "./pictures.js";
 export const SPACES = 6;
 const DRAG_PX = 8;
 
+/** Whether the latest press became a drag. A mouse then sends a click too, which must pick nothing. */
+let dragged = false;
+
 /**
  * @param {Piece} piece
  * @param {number} space
@@ -66,6 +69,7 @@ function drag({ currentTarget: button, clientX, pointerId }, piece, dropped) {
   /** @param {PointerEvent} move */
   const follow = (move) => {
     if (moved || Math.abs(move.clientX - clientX) > DRAG_PX) moved = move.clientX - clientX;
+    dragged ||= moved !== 0;
     element.style.transform = `translate(${moved}px, ${moved ? -8 : 0}%)`;
   };
   const release = () => {
@@ -91,8 +95,15 @@ export function gallery(pond, table, you, { lit, chosen, pick, drop }) {
     const yours = you !== undefined && (piece?.duck === you || piece?.hidden === you);
     const label = describe(pond, table, space) + (yours ? ", yours" : "");
     /** @param {PointerEvent & { currentTarget: HTMLElement }} press */
-    const grab = (press) =>
-      drag(press, piece, (by) => drop?.(space, Math.max(0, Math.min(space + by, SPACES - 1))));
+    const onpointerdown = (press) => {
+      dragged = false;
+      if (drop) drag(press, piece, (by) => drop(space, Math.max(0, Math.min(space + by, SPACES - 1))));
+    };
+    /** `detail` counts the clicks in a row, and is 0 for a key. @param {MouseEvent} click */
+    const onclick = ({ detail }) => {
+      const putsBack = detail > 1 && chosen.includes(space);
+      if (!putsBack && !(dragged && detail)) pick(space);
+    };
     return h(
       "button.space",
       {
@@ -100,8 +111,8 @@ export function gallery(pond, table, you, { lit, chosen, pick, drop }) {
         disabled: !lit.includes(space) && !chosen.includes(space),
         "aria-label": label,
         title: label,
-        onclick: () => pick(space),
-        onpointerdown: drop ? grab : null,
+        onclick,
+        onpointerdown,
       },
       h("span.plaque", { class: [yours && `yours seat-${you}`] }, space + 1),
     );

@@ -4,7 +4,7 @@ from itertools import cycle
 from statistics import mean
 from subprocess import PIPE
 
-from duckhall.server.identity import code_from
+from duckhall.server.lobby.identity import code_from
 from duckhall.server.storage.store import ROOM
 
 from .installed import node

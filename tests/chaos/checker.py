@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from duckhall.games import GAMES
-from duckhall.protocol import You
-from duckhall.server.ledger import Ledger
+from duckhall.protocol import Played, You
+from duckhall.server.rooms.state import RoomState
+from duckhall.server.rooms.updates import shared_update
 from duckhall.server.storage.steps import CLOCK, unseal
 from duckhall.server.storage.store import ROOM
-from duckhall.server.updates import shared_update
 from tests.chaos.crowd import digest
 
 LOST = "Acknowledged moves that are not in the log"
@@ -44,12 +44,17 @@ def check(testimonies, redis):
 
 
 def check_room(verdict, code, witnesses, entries):
-    ledger, truth = _fold(code, entries, {witness.seat for witness in witnesses})
-    match = ledger.match
+    state, truth = _fold(code, entries, {witness.seat for witness in witnesses})
+    match = state.match
     steps = range(1, match.step if match else 0)
-    stored = {(step, played) for step in steps if (played := ledger.made_by_player(match, step))}
+    stored = {
+        (step, Played(seat, action))
+        for step in steps
+        for seat in range(len(state.table.seats))
+        if (action := state.own_answer(match, step, seat))
+    }
 
-    verdict.note(UNFINISHED, code, [] if ledger.over else [f"{len(entries)} steps"])
+    verdict.note(UNFINISHED, code, [] if state.over else [f"{len(entries)} steps"])
     verdict.note(DOUBLED, code, stored.difference(*(witness.asked for witness in witnesses)))
     for witness in witnesses:
         verdict.note(LOST, code, witness.acknowledged - stored)
@@ -58,7 +63,7 @@ def check_room(verdict, code, witnesses, entries):
             UNTRUE, code, [seq for seq, told in witness.told if truth.get((seq, witness.seat)) != told]
         )
         verdict.tally.update(acknowledged=len(witness.acknowledged), updates=len(witness.told))
-    timeouts = sum(ledger.decode(entry).by == CLOCK for entry in entries)
+    timeouts = sum(state.decode(entry).by == CLOCK for entry in entries)
     verdict.tally.update(games=1, moves=len(steps), timeouts=timeouts)
 
 
@@ -73,17 +78,17 @@ def _gaps(witness, length):
 
 
 def _fold(code, entries, seats):
-    """The ledger, and the digest of each step for each of these seats. None is a spectator."""
-    ledger, truth = Ledger(code, GAMES), {}
+    """The state, and the digest of each step for each of these seats. None is a spectator."""
+    state, truth = RoomState(code, GAMES), {}
     for entry in entries:
-        ledger.fold(entry, ledger.decode(entry))
-        update = shared_update(ledger, None)
+        state.fold(entry, state.decode(entry))
+        update = shared_update(state, None)
         for seat in seats:
-            truth[update.seq, seat] = digest(replace(update, you=_you(ledger, seat)))
-    return ledger, truth
+            truth[update.seq, seat] = digest(replace(update, you=_you(state, seat)))
+    return state, truth
 
 
-def _you(ledger, seat):
-    if seat is None or not ledger.table.seats[seat].player:
+def _you(state, seat):
+    if seat is None or not state.table.seats[seat].player:
         return None
-    return ledger.match.state.you(seat) if ledger.match else You(seat)
+    return state.match.state.you(seat) if state.match else You(seat)

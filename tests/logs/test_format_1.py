@@ -12,7 +12,7 @@ from duckhall.bots import greedy
 from duckhall.client import connect
 from duckhall.lab.process import ServerProcess
 from duckhall.lab.replay import load_log
-from duckhall.server.retelling import retell
+from duckhall.server.transport.replay_worker import updates_of
 
 FOLDER = Path(__file__).with_name("format-1")
 ROOMS = json.loads((FOLDER / "rooms.json").read_bytes())
@@ -31,7 +31,7 @@ def url(tmp_path_factory):
 
 
 def winners(log):
-    *_, last = retell(log, seat=0)
+    *_, last = updates_of(log, seat=0)
     return json.loads(last)["outcome"]["winners"]
 
 

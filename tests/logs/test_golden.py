@@ -4,7 +4,7 @@ import pytest
 
 from duckhall.games import GAMES
 from duckhall.lab.replay import load_log
-from duckhall.server.retelling import retell
+from duckhall.server.transport.replay_worker import updates_of
 from tests.logs.coverage import COMBAT, WANTED, shown
 from tests.logs.edits import parsed
 from tests.logs.golden import golden
@@ -59,7 +59,7 @@ async def test_every_live_frame_fits_the_schema_and_a_retelling_is_what_was_sent
     for seat, wire in zip((*range(log.seats), None), everyone, strict=True):
         check("Request", wire.sent)
         check("Message", wire.heard)
-        retold = [json.loads(update) for update in retell(log, seat)]
+        retold = [json.loads(update) for update in updates_of(log, seat)]
         assert list(map(in_any_room, retold)) == [in_any_room(one) for one in wire.updates if "view" in one]
     kinds = {message["type"] for wire in everyone for message in wire.heard}
     assert kinds == {"welcome", "ok", "error", "update", "said", "presence"}

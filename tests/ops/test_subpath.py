@@ -9,7 +9,7 @@ from websockets.asyncio.client import connect as open_socket
 from duckhall.bots import greedy
 from duckhall.client import connect
 from duckhall.lab.process import ServerProcess
-from duckhall.server.hall import ROUND_TICKS
+from duckhall.server.maintenance import ROUND_TICKS
 from tests.rigs.nginx import NginxProcess
 from tests.rigs.proxy import Proxy
 from tests.rigs.waiting import until

@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from duckhall.lab.process import ServerProcess
-from duckhall.server.clock import CALM_SECONDS
+from duckhall.server.rooms.schedule import GRACE_SECONDS
 
 
 async def test_everyone_is_told_who_decides_and_the_default_clock(pair, wires):
@@ -62,4 +62,4 @@ async def test_restart_costs_no_one_their_turn_and_the_clock_then_runs_again(wir
         assert back.last["prompt"]["id"] == player.last["prompt"]["id"]
         assert back.last["prompt"]["ms_left"] > 5000
         await back.expect("update", lambda update: "timed_out" in update)
-        assert time.monotonic() - began >= CALM_SECONDS
+        assert time.monotonic() - began >= GRACE_SECONDS

@@ -5,8 +5,8 @@ import pytest
 from duckhall.games import GAMES
 from duckhall.games.log import MAX_BYTES, BadLog, read_log
 from duckhall.protocol import Code, Refused
-from duckhall.server.replays import retell_apart
-from duckhall.server.retelling import retell
+from duckhall.server.transport.replay_worker import updates_of
+from duckhall.server.transport.replays import replay_in_process
 from tests.logs.edits import edited, parsed
 from tests.logs.golden import golden, play
 from tests.rigs.wire import fetch
@@ -20,7 +20,7 @@ def post(url, body):
 
 
 def retold(log, seat=None, hands=False):
-    return [json.loads(update) for update in retell(read_log(log), seat, hands)]
+    return [json.loads(update) for update in updates_of(read_log(log), seat, hands)]
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -101,11 +101,11 @@ def in_the_first_room(edit):
 
 def test_a_log_whose_updates_are_huge_is_refused():
     with pytest.raises(Refused, match="updates pass 64 MiB") as refusal:
-        retell_apart(in_the_first_room(lambda entered: entered["room"].update(title="x" * 2**20)))
+        replay_in_process(in_the_first_room(lambda entered: entered["room"].update(title="x" * 2**20)))
     assert refusal.value.code is Code.LIMIT_REACHED
 
 
 def test_a_beastie_of_any_size_cannot_stall_the_server():
     log = in_the_first_room(lambda entered: entered["beasties"][0].update(width=10**9, height=10**9))
     with pytest.raises(Refused, match=r"more than 1 s|cannot have happened"):
-        retell_apart(log, seat="0", seconds=1)
+        replay_in_process(log, seat="0", seconds=1)

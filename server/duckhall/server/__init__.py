@@ -1,1 +1,1 @@
-"""The server: sockets, rooms and Redis."""
+"""The server, in layers: `transport`, `lobby`, `rooms`, `storage`. `app` builds and connects them."""

@@ -24,6 +24,14 @@ class Metrics:
         self.closes = Counter("duckhall_closes", "Sockets that the server ended.", ["code"], registry=own)
         self.sockets = Gauge("duckhall_sockets", "Open sockets.", registry=own, multiprocess_mode="livesum")
         self.rooms = Gauge("duckhall_rooms", "Rooms in memory.", registry=own, multiprocess_mode="livesum")
+        self.unreported_steps = 0
+        """A plain count, since a counter's lock is too slow for the path of a move."""
+
+    def report(self, sockets: int, rooms: int) -> None:
+        self.steps.inc(self.unreported_steps)
+        self.unreported_steps = 0
+        self.sockets.set(sockets)
+        self.rooms.set(rooms)
 
     def render(self) -> bytes:
         folder = os.environ.get(FOLDER_VARIABLE)

@@ -2,9 +2,9 @@
 
 import asyncio
 from collections import deque
-from typing import Any
 
 import structlog
+from uvicorn.server import ServerState
 from websockets.frames import CloseCode
 
 from duckhall.protocol import Code, Refused
@@ -12,19 +12,23 @@ from duckhall.protocol.codec import BadRequest, decode_request, encode
 from duckhall.protocol.messages import Error, Message, Ok
 from duckhall.protocol.requests import Act, Hello, Ping, Request
 
-from .handlers import handlers
-from .ops.limits import HELLO_SECONDS, WAITING_REQUESTS
-from .room import Move, Room
-from .socket import Socket
+from ..lobby.context import Lobby
+from ..lobby.dispatch import serve
+from ..ops.limits import HELLO_SECONDS, WAITING_REQUESTS
+from ..ops.tasks import Tasks
+from ..rooms.room import Move, Room
+from .websocket import Endpoint, WebSocket
 
 log = structlog.get_logger()
 
 
-class Session(Socket):
-    __slots__ = ("_hello_timer", "_waiting", "name", "player", "rooms", "token", "words")
+class Session(WebSocket):
+    __slots__ = ("_hello_timer", "_lobby", "_tasks", "_waiting", "name", "player", "rooms", "token", "words")
 
-    def __init__(self, **uvicorn: Any) -> None:
-        super().__init__(**uvicorn)
+    def __init__(self, endpoint: Endpoint, lobby: Lobby, tasks: Tasks, server_state: ServerState) -> None:
+        super().__init__(endpoint, server_state)
+        self._lobby = lobby
+        self._tasks = tasks
         self.player = ""
         self.token = ""
         self.name = ""
@@ -34,52 +38,36 @@ class Session(Socket):
         self._hello_timer: asyncio.TimerHandle | None = None
 
     def opened(self) -> None:
-        self.hall.sessions.add(self)
-        self.hall.by_address[self.address] += 1
+        self.endpoint.connections.add(self)
         self._hello_timer = asyncio.get_running_loop().call_later(
             HELLO_SECONDS, self.close, CloseCode.POLICY_VIOLATION, "Say hello first, and sooner."
         )
 
-    def become(self, player: str, token: str) -> None:
+    def sign_in(self, player: str, token: str) -> None:
         self.player, self.token = player, token
         self._stop_hello_timer()
         if not self.closed:
-            own = self.hall.by_player.setdefault(player, [])
-            own.append(self)
-            if len(own) > self.hall.limits.sockets_per_player:  # the oldest is the likeliest to be dead
-                own.pop(0).close(CloseCode.POLICY_VIOLATION, "This player has too many sockets.")
+            self.endpoint.connections.sign_in(self)
 
     def ended(self) -> None:
-        hall = self.hall
         self._stop_hello_timer()
         for room in list(self.rooms.values()):
             room.release(self)
-        hall.sessions.discard(self)
-        hall.by_address[self.address] -= 1
-        if not hall.by_address[self.address]:
-            del hall.by_address[self.address]
-        if self in (own := hall.by_player.get(self.player, [])):
-            own.remove(self)
-            if not own:
-                del hall.by_player[self.player]
+        self.endpoint.connections.remove(self)
 
     def _stop_hello_timer(self) -> None:
         if self._hello_timer:
             self._hello_timer.cancel()
             self._hello_timer = None
 
-    def follow(self, room: Room) -> None:
-        """Entering a room leaves finished ones behind, so a socket can play on for ever."""
-        for old in list(self.rooms.values()):
-            if old.over and old is not room and old.audience[self].live:
-                old.release(self)
-        self.rooms[room.code] = room
+    def unfollow(self, code: str) -> None:
+        del self.rooms[code]
 
     def send(self, message: Message) -> None:
         self.write(encode(message))
 
     def refuse(self, id: str | None, refusal: Refused) -> None:
-        self.hall.metrics.refusals.labels(refusal.code.value).inc()
+        self.endpoint.metrics.refusals.labels(refusal.code.value).inc()
         self.send(Error(refusal.code, refusal.message, id))
 
     def received(self, message: bytes | bytearray | memoryview) -> None:
@@ -90,12 +78,12 @@ class Session(Socket):
             self.refuse(refusal.id, refusal)
             return
         if type(request) is Act and (room := self.rooms.get(request.room)):
-            room.journal.submit(Move(self, request))
+            room.commits.submit(Move(self, request))
         elif type(request) is Ping:
             self.send(Ok(request.id))
         elif self._waiting is None:
             self._waiting = deque([request])
-            self.hall.spawn(self._serve(self._waiting))
+            self._tasks.spawn(self._serve(self._waiting))
         elif len(self._waiting) < WAITING_REQUESTS:
             self._waiting.append(request)
         else:
@@ -106,9 +94,7 @@ class Session(Socket):
         while waiting and not self.closed:
             request = waiting.popleft()
             try:
-                if isinstance(request, Hello) == bool(self.player):
-                    raise Refused(Code.BAD_MESSAGE, "Say hello once, before any other request.")
-                await handlers[type(request)](self, request)
+                await serve(self._lobby, self, request)
             except Refused as refusal:
                 self.refuse(_id(request), refusal)
             except Exception:

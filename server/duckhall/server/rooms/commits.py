@@ -1,8 +1,8 @@
-"""One room's ledger, kept in step with Redis: commit, then tell.
+"""A room's commit loop, which keeps its state in step with Redis: commit, then broadcast.
 
-Jobs run one at a time. A job judges against the ledger, and may add one step to it. That step is then
-committed on top of the one before. If another server got there first, the step is taken back,
-the journal catches up, and the job is judged again.
+Jobs run one at a time. A job decides against the state, and may add one step to it. That step is then
+committed on top of the one before. If another server got there first, the step is rolled back,
+the loop catches up, and the job decides again.
 """
 
 import asyncio
@@ -15,23 +15,24 @@ import structlog
 from duckhall.games import Game
 from duckhall.protocol import Code, Refused
 
-from .ledger import Ledger
-from .storage.pipeline import Unavailable
-from .storage.steps import MARK_LENGTH, unseal
-from .storage.store import Store
+from ..storage.pipeline import Unavailable
+from ..storage.steps import MARK_LENGTH, unseal
+from ..storage.store import Store
+from .clock import Clock
+from .state import RoomState
 
 log = structlog.get_logger()
 
 
 class Job:
-    """A piece of work on a ledger that holds only committed steps. This one only waits its turn."""
+    """A piece of work on a state that holds only committed steps. The base class changes nothing."""
 
     __slots__ = ("read",)
 
     read: int
     """The read of Redis that must finish first, or 0 for none."""
 
-    def judge(self, ledger: Ledger) -> None:
+    def decide(self, state: RoomState, now: float) -> None:
         """Add a step, add none, or raise `Refused` having changed nothing."""
 
     def done(self, refusal: Refused | None) -> None:
@@ -48,14 +49,18 @@ class Listener(Protocol):
         """Another server's step was folded. Unless `open`, a later step has settled its prompt."""
 
     def replaced(self) -> None:
-        """Redis holds another history than the one that was told."""
+        """Redis holds another history than the one that was broadcast."""
 
 
-class Journal:
-    def __init__(self, code: str, games: Mapping[str, Game], store: Store, listener: Listener) -> None:
-        self.ledger = Ledger(code, games)
+class CommitLoop:
+    def __init__(
+        self, code: str, games: Mapping[str, Game], store: Store, listener: Listener, clock: Clock
+    ) -> None:
+        self.state = RoomState(code, games)
         """It runs one step ahead of `seq` during a commit."""
         self.seq = 0
+        """How many steps are committed."""
+        self.clock = clock
         self._key = code.encode()
         self._store = store
         self._listener = listener
@@ -75,50 +80,57 @@ class Journal:
         if not self._busy:
             self._work()
 
-    def look(self) -> None:
-        """Catch up with Redis."""
+    def catch_up(self) -> None:
+        """Read the steps that other servers have committed."""
         if not (self._jobs and self._jobs[-1].read > self._reads_begun):
             self.submit(Job(), fresh=True)
 
-    async def run[T](
-        self, judge: Callable[[Ledger], None], then: Callable[[Ledger], T], fresh: bool = False
-    ) -> T:
-        """Commit what `judge` adds. `then` is called at once after that, before any other job."""
-        job = _Awaited(self, judge, then)
+    async def commit(
+        self,
+        decide: Callable[[RoomState, float], None],
+        then: Callable[[RoomState], None] | None = None,
+        fresh: bool = False,
+    ) -> RoomState:
+        """Commit the step that `decide` adds, if any. `then` is called next, before any other job."""
+        job = _Awaited(decide, then and (lambda: then(self.state)))
         self.submit(job, fresh)
-        result: T = await job.future
-        return result
+        await job.future
+        return self.state
+
+    async def read[T](self, query: Callable[[RoomState], T], fresh: bool = False) -> T:
+        """What `query` makes of the committed state."""
+        results: list[T] = []
+        await self.commit(lambda state, _: results.append(query(state)), fresh=fresh)
+        return results[0]
 
     def _work(self) -> None:
         self._busy = True
         while self._jobs:
-            job, ledger = self._jobs[0], self.ledger
+            job, state = self._jobs[0], self.state
             if job.read > self._reads_done:
                 self._reads_begun += 1
                 return self._store.read(self._key, max(self.seq - 1, 0), self._on_tail)
             try:
-                job.judge(ledger)
+                job.decide(state, self.clock.now())
             except Refused as refusal:
                 if job.read or refusal.code is Code.ILLEGAL_ACTION:
                     self._finish(refusal)
                 else:  # this server may only be lagging
                     job.read = self._reads_begun + 1
             except Exception:
-                self._take_back()
+                self._roll_back()
                 self._finish(self._fault())
             else:
-                if len(ledger.entries) > self.seq:
-                    return self._commit(ledger)
+                if len(state.entries) > self.seq:
+                    return self._commit(state)
                 self._finish(None)
         self._busy = False
         return None
 
-    def _commit(self, ledger: Ledger) -> None:
-        lifetime = b"" if not ledger.last.table else b"game" if ledger.match else b"lobby"
-        previous, peers = ledger.mark(self.seq), self._listener.peers
-        self._store.append(
-            self._key, self.seq, previous, ledger.entries[-1], lifetime, peers, self._on_commit
-        )
+    def _commit(self, state: RoomState) -> None:
+        lifetime = b"" if not state.last.table else b"game" if state.match else b"lobby"
+        previous, peers = state.mark(self.seq), self._listener.peers
+        self._store.append(self._key, self.seq, previous, state.entries[-1], lifetime, peers, self._on_commit)
 
     def _on_commit(self, reply: Any) -> None:
         if reply == 1:
@@ -130,7 +142,7 @@ class Journal:
             self._finish(None)
         else:
             # If the step did land, or lands later, the next commit loses to it and finds it.
-            self._take_back()
+            self._roll_back()
             if isinstance(reply, Unavailable):
                 self._fail_all(reply)
             else:
@@ -140,7 +152,7 @@ class Journal:
     def _on_tail(self, reply: Any) -> None:
         if isinstance(reply, Unavailable) or not self.seq:
             self._on_read(reply, self._take_whole)
-        elif reply and reply[0][:MARK_LENGTH] == self.ledger.mark(self.seq):
+        elif reply and reply[0][:MARK_LENGTH] == self.state.mark(self.seq):
             self._on_read(reply[1:], self._advance)
         else:
             self._store.read(self._key, 0, lambda whole: self._on_read(whole, self._take_whole))
@@ -153,30 +165,33 @@ class Journal:
                 take(reply)
                 self._reads_done = self._reads_begun
             except Exception as error:
-                self._take_back()
+                self._roll_back()
                 self._fail_all(error if isinstance(error, Refused) else self._fault())
         self._work()
 
     def _advance(self, entries: list[bytes]) -> None:
-        ledger = self.ledger
-        steps = [ledger.decode(entry) for entry in entries]
+        state = self.state
+        steps = [state.decode(entry) for entry in entries]
         last_move = max((index for index, step in enumerate(steps) if step.facts), default=0)
         for index, (entry, step) in enumerate(zip(entries, steps, strict=True)):
-            ledger.fold(entry, step)
+            state.fold(entry, step)
+            self.clock.advance_to(step.at / 1000)
             self.seq += 1
             self._listener.learned(index >= last_move)
 
     def _take_whole(self, stored: list[bytes]) -> None:
         entries = unseal(stored)
-        if entries[: self.seq] == self.ledger.entries:
+        if entries[: self.seq] == self.state.entries:
             return self._advance(entries[self.seq :])
-        log.warning("room_reset", room=self.ledger.code, had=self.seq, has=len(entries))
-        self.ledger = Ledger(self.ledger.code, self.ledger.games, entries)
+        log.warning("room_reset", room=self.state.code, had=self.seq, has=len(entries))
+        self.state = RoomState(self.state.code, self.state.games, entries)
         self.seq = len(entries)
+        if entries:
+            self.clock.advance_to(self.state.last.at / 1000)
         self._listener.replaced()
 
-    def _take_back(self) -> None:
-        self.ledger = Ledger(self.ledger.code, self.ledger.games, self.ledger.entries[: self.seq])
+    def _roll_back(self) -> None:
+        self.state = RoomState(self.state.code, self.state.games, self.state.entries[: self.seq])
 
     def _finish(self, refusal: Refused | None) -> None:
         try:
@@ -189,21 +204,20 @@ class Journal:
             self._finish(refusal)
 
     def _fault(self) -> Refused:
-        log.exception("room_failed", room=self.ledger.code)
+        log.exception("room_failed", room=self.state.code)
         return Refused(Code.INTERNAL, "The server met a fault of its own in this room.")
 
 
 class _Awaited(Job):
-    def __init__(
-        self, journal: Journal, judge: Callable[[Ledger], None], then: Callable[[Ledger], Any]
-    ) -> None:
-        self.future: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
-        self._journal = journal
-        self._judge = judge
+    """A job that a task waits for."""
+
+    def __init__(self, decide: Callable[[RoomState, float], None], then: Callable[[], None] | None) -> None:
+        self.future: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._decide = decide
         self._then = then
 
-    def judge(self, ledger: Ledger) -> None:
-        self._judge(ledger)
+    def decide(self, state: RoomState, now: float) -> None:
+        self._decide(state, now)
 
     def done(self, refusal: Refused | None) -> None:
         if self.future.done():
@@ -211,6 +225,8 @@ class _Awaited(Job):
         if refusal:
             return self.future.set_exception(refusal)
         try:
-            self.future.set_result(self._then(self._journal.ledger))
+            if self._then:
+                self._then()
+            self.future.set_result(None)
         except Exception as error:
             self.future.set_exception(error)

@@ -1,4 +1,4 @@
-"""A log, as the updates that a seat was sent. It is folded, not judged, so it outlives a rule's fix.
+"""Turns a log into the updates that a seat was sent. It only folds, so a log outlives a rule's fix.
 
 Anyone may post a log, and its facts can describe a Room of any size. So the server runs this module as a
 process of its own, which the system stops at a limit of time or memory.
@@ -18,9 +18,9 @@ from duckhall.protocol import Code, Refused, Seat, Table, Waiting
 from duckhall.protocol.codec import encode
 from duckhall.protocol.messages import Error
 
-from .ledger import Ledger
-from .storage.steps import MARK_LENGTH, Step, pack
-from .updates import for_seat, shared_update
+from ..rooms.state import RoomState
+from ..rooms.updates import for_seat, shared_update
+from ..storage.steps import MARK_LENGTH, Step, pack
 
 ROOM = "REPLAY"
 REFUSED = 3
@@ -29,40 +29,40 @@ REPLY_BYTES = 4 * MAX_BYTES
 MEMORY_BYTES = 512 * 2**20
 
 
-def retell(log: Log, seat: int | None = None, hands: bool = False) -> Iterator[bytes]:
+def updates_of(log: Log, seat: int | None = None, hands: bool = False) -> Iterator[bytes]:
     """One encoded update for each step. Without a seat, they are a spectator's."""
     if seat is not None and not 0 <= seat < log.seats:
         raise Refused(Code.BAD_OPTIONS, f"This game has seats 0 to {log.seats - 1}.")
-    ledger = Ledger(ROOM, GAMES)
-    ledger.game = log.game
+    state = RoomState(ROOM, GAMES)
+    state.game = log.game
     for line, facts in log.facts():
-        if log.steps[line].step != len(ledger.entries):
-            raise BadLog(line, f"Step {len(ledger.entries)} is missing.")
+        if log.steps[line].step != len(state.entries):
+            raise BadLog(line, f"Step {len(state.entries)} is missing.")
         if facts:  # a refused attempt has none
             try:
-                ledger.fold(b"%0*d" % (MARK_LENGTH, len(ledger.entries) + 1), _step(log, ledger, facts))
-                update = _update(ledger, seat, hands)
+                state.fold(b"%0*d" % (MARK_LENGTH, len(state.entries) + 1), _step(log, state, facts))
+                update = _update(state, seat, hands)
             except Exception as error:
                 raise BadLog(line, "Its events cannot have happened in this game.") from error
             yield update
-    if not ledger.entries:
+    if not state.entries:
         raise Refused(Code.BAD_MESSAGE, "The log has no deal.")
 
 
-def _step(log: Log, ledger: Ledger, facts: list[Fact]) -> Step[Fact]:
-    if ledger.entries:
+def _step(log: Log, state: RoomState, facts: list[Fact]) -> Step[Fact]:
+    if state.entries:
         return Step(0, facts)
     seats = tuple(Seat(name, f"seat-{number}") for number, name in enumerate(log.names))
     table = Table(log.game.id, log.options, seats, turn_seconds=0, seed_hash=log.seed_hash)
     return Step(0, facts, table=table, seed=log.seed, content=pack(log.content))
 
 
-def _update(ledger: Ledger, seat: int | None, hands: bool) -> bytes:
-    assert ledger.match
-    state, seats = ledger.match.state, range(len(ledger.table.seats))
-    update = shared_update(ledger, None if state.ending else Waiting(seats.index(state.seat)), words=True)
-    shared = encode(replace(update, hands=tuple(map(state.you, seats))) if hands else update)
-    return shared if seat is None else for_seat(shared, ledger, seat, update.waiting)
+def _update(state: RoomState, seat: int | None, hands: bool) -> bytes:
+    assert state.match
+    rules, seats = state.match.state, range(len(state.table.seats))
+    update = shared_update(state, None if rules.ending else Waiting(seats.index(rules.seat)), words=True)
+    shared = encode(replace(update, hands=tuple(map(rules.you, seats))) if hands else update)
+    return shared if seat is None else for_seat(shared, state, seat, update.waiting)
 
 
 def _main(seconds: str, seat: str, hands: str) -> int:
@@ -71,7 +71,7 @@ def _main(seconds: str, seat: str, hands: str) -> int:
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     reply = bytearray()
     try:
-        for update in retell(read_log(sys.stdin.buffer.read()), int(seat) if seat else None, bool(hands)):
+        for update in updates_of(read_log(sys.stdin.buffer.read()), int(seat) if seat else None, bool(hands)):
             reply += update + b"\n"
             if len(reply) > REPLY_BYTES:
                 raise Refused(Code.LIMIT_REACHED, f"The log's updates pass {REPLY_BYTES >> 20} MiB.")

@@ -1,18 +1,18 @@
-"""What a room's latest step looks like from outside. The shared part is encoded once for everyone."""
+"""Encodes a room's latest step as an update. The shared part is encoded once for everyone."""
 
 from duckhall.protocol import Event, Outcome, Prompt, Update, Waiting, You
 from duckhall.protocol.codec import encode
 from duckhall.protocol.story import tell
 
-from .ledger import Ledger
-from .storage.steps import CLOCK, MARK_LENGTH, PLAYER
+from ..storage.steps import CLOCK, MARK_LENGTH, PLAYER
+from .state import RoomState
 
 
 def shared_update(
-    ledger: Ledger, waiting: Waiting | None, first: bool = False, words: bool = False, reset: bool = False
+    state: RoomState, waiting: Waiting | None, first: bool = False, words: bool = False, reset: bool = False
 ) -> Update:
     """What anyone may know. A recipient's `first` update always has the table."""
-    match, step, entries = ledger.match, ledger.last, ledger.entries
+    match, step, entries = state.match, state.last, state.entries
     events: tuple[Event, ...] = ()
     view = ending = None
     if match:
@@ -20,26 +20,26 @@ def shared_update(
         if step.facts:
             events = tuple(match.events())
     return Update(
-        ledger.code,
+        state.code,
         len(entries),
         entries[-1][:MARK_LENGTH].decode(),
         events,
         view,
         waiting,
-        ledger.table if first else step.table,
-        Outcome(ending.winners, ending.places, ledger.seed) if ending else None,
+        state.table if first else step.table,
+        Outcome(ending.winners, ending.places, state.seed) if ending else None,
         step.by == CLOCK,
         reset,
         tuple([tell(event, view) for event in events]) if words and view else (),
     )
 
 
-def for_seat(shared: bytes, ledger: Ledger, seat: int, waiting: Waiting | None, ack: bytes = b"") -> bytes:
+def for_seat(shared: bytes, state: RoomState, seat: int, waiting: Waiting | None, ack: bytes = b"") -> bytes:
     """An encoded update, with what one seat alone may know. Without `waiting` there is no prompt."""
-    match, prompt = ledger.match, b""
-    if match and waiting and waiting.seat == seat and ledger.mover == PLAYER:
+    match, prompt = state.match, b""
+    if match and waiting and state.movers.get(seat) == PLAYER:
         prompt = b',"prompt":' + encode(
-            Prompt(match.step, match.actions, waiting.ms_left, match.state.hints())
+            Prompt(state.prompt, match.actions, waiting.ms_left, match.state.hints())
         )
     you = encode(match.state.you(seat) if match else You(seat))
     return b"".join((shared[:-1], b',"you":', you, prompt, ack, b"}"))

@@ -1,4 +1,4 @@
-"""`POST /replay`: a log in, and out come the updates of one seat, for the viewer and for other frontends."""
+"""`POST /replay`, which takes a log and returns one seat's updates, for the viewer and other frontends."""
 
 import asyncio
 import re
@@ -15,7 +15,7 @@ from duckhall.games.log import MAX_BYTES
 from duckhall.protocol import Code, Refused
 from duckhall.protocol.messages import Error
 
-from . import retelling
+from . import replay_worker
 
 CPU_SECONDS = 10
 UPLOAD_SECONDS = 60
@@ -33,14 +33,14 @@ async def post_replay(request: Request) -> Response:
     async with _uploads:
         log = await _body(request)
         async with _processes:
-            updates = await run_in_threadpool(retell_apart, log, seat, hands)
+            updates = await run_in_threadpool(replay_in_process, log, seat, hands)
     return Response(updates, media_type="application/jsonl")
 
 
-def retell_apart(log: bytes, seat: str = "", hands: str = "", seconds: int = CPU_SECONDS) -> bytes:
-    command = [sys.executable, "-P", "-m", retelling.__name__, str(seconds), seat, hands]
+def replay_in_process(log: bytes, seat: str = "", hands: str = "", seconds: int = CPU_SECONDS) -> bytes:
+    command = [sys.executable, "-P", "-m", replay_worker.__name__, str(seconds), seat, hands]
     done = subprocess.run(command, input=log, stdout=subprocess.PIPE)
-    if done.returncode == retelling.REFUSED:
+    if done.returncode == replay_worker.REFUSED:
         error = msgspec.json.decode(done.stdout, type=Error)
         raise Refused(error.code, error.message)
     if -done.returncode in (signal.SIGKILL, signal.SIGXCPU):

@@ -1,4 +1,4 @@
-"""Other processes, in which slow bots think without stalling any room."""
+"""A pool of processes in which slow bots think, so that they stall no room."""
 
 import asyncio
 import multiprocessing
@@ -12,24 +12,24 @@ from duckhall.bots import BOTS
 from duckhall.bots.hosting import when_orphaned
 from duckhall.protocol import Action, Turn
 
-from .ledger import STAND_IN
+from .state import STAND_IN
 
 log = structlog.get_logger()
 
 
-def _settle_in() -> None:
+def _set_up_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.nice(10)
     when_orphaned(lambda: os._exit(0))
 
 
-class Thinkers:
+class BotPool:
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
 
     async def think(self, bot: str, turn: Turn) -> Action:
         if self._pool is None:
-            self._pool = ProcessPoolExecutor(None, multiprocessing.get_context("spawn"), _settle_in)
+            self._pool = ProcessPoolExecutor(None, multiprocessing.get_context("spawn"), _set_up_worker)
         try:
             return await asyncio.wrap_future(self._pool.submit(BOTS[bot], turn))
         except Exception as error:

@@ -5,9 +5,10 @@ The `websockets` library does the handshake, and all parsing and serialising of 
 
 import asyncio
 from collections.abc import Generator
+from dataclasses import dataclass
 from http import HTTPStatus
 from time import monotonic
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from uvicorn.server import ServerState
 from websockets.exceptions import PayloadTooBig, ProtocolError
@@ -19,10 +20,10 @@ from websockets.streams import StreamReader
 from duckhall.protocol import Refused
 from duckhall.protocol.requests import MESSAGE_BYTES
 
-from .ops.limits import MESSAGE_WINDOW, SILENT_SECONDS, UNSENT_BYTES
-
-if TYPE_CHECKING:
-    from .hall import Hall
+from ..ops.limits import MESSAGE_WINDOW, SILENT_SECONDS, UNSENT_BYTES, Limits
+from ..ops.metrics import Metrics
+from ..ops.settings import Settings
+from .connections import Connections
 
 CLOSE_SECONDS = 1
 PING_SECONDS = 5
@@ -47,7 +48,17 @@ class _Headers(dict[int, bytes]):
 _TEXT, _PING, _PONG, _CLOSE = map(_Headers, (TEXT, Opcode.PING, Opcode.PONG, Opcode.CLOSE))
 
 
-class Socket:
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    """What the websockets of one server share."""
+
+    settings: Settings
+    limits: Limits
+    metrics: Metrics
+    connections: Connections
+
+
+class WebSocket:
     """Frames in and out. A subclass gives them meaning, in `opened`, `received` and `ended`."""
 
     __slots__ = (
@@ -61,11 +72,11 @@ class Socket:
         "_window_ends",
         "address",
         "closed",
-        "hall",
+        "endpoint",
     )
 
-    def __init__(self, config: Any, server_state: ServerState, app_state: dict[str, Any]) -> None:
-        self.hall: Hall = app_state["hall"]
+    def __init__(self, endpoint: Endpoint, server_state: ServerState) -> None:
+        self.endpoint = endpoint
         self.address = ""
         """Empty until the handshake succeeds."""
         self.closed = False
@@ -103,11 +114,11 @@ class Socket:
     def close(self, code: int, reason: str = "") -> None:
         """Send a close frame, and give the peer a moment to read it."""
         if not self.closed:
-            self.hall.metrics.closes.labels(int(code)).inc()
+            self.endpoint.metrics.closes.labels(int(code)).inc()
             self._finish(Close(code, reason).serialize())
 
-    def check_pulse(self) -> None:
-        """Pings keep proxies from dropping a quiet socket. A thinking bot may not answer for long."""
+    def keep_alive(self) -> None:
+        """Ping a quiet socket, so that proxies keep it, and close one that has been silent for too long."""
         if monotonic() - self._quiet_since > SILENT_SECONDS:
             self.close(CloseCode.GOING_AWAY, "Nothing was heard for too long.")
         elif monotonic() - self._quiet_since > PING_SECONDS:
@@ -121,7 +132,7 @@ class Socket:
         asyncio.get_running_loop().call_later(CLOSE_SECONDS, self._transport.abort)
 
     def _abort(self) -> None:
-        self.hall.metrics.closes.labels(int(CloseCode.ABNORMAL_CLOSURE)).inc()
+        self.endpoint.metrics.closes.labels(int(CloseCode.ABNORMAL_CLOSURE)).inc()
         self.closed = True
         self._transport.abort()
 
@@ -140,23 +151,21 @@ class Socket:
             self._transport.close()
 
     def _respond(self, protocol: ServerProtocol, request: Request) -> Response:
-        hall, header = self.hall, request.headers.get_all
+        endpoint, header = self.endpoint, request.headers.get_all
         if request.path.partition("?")[0] != "/ws":
             return protocol.reject(HTTPStatus.NOT_FOUND, "Game sockets are at /ws.\n")
         if not all(
-            hall.settings.allows_origin(origin, "".join(header("Host"))) for origin in header("Origin")
+            endpoint.settings.allows_origin(origin, "".join(header("Host"))) for origin in header("Origin")
         ):
             return protocol.reject(
                 HTTPStatus.FORBIDDEN, "This origin needs --public-url or --allow-origin.\n"
             )
         peer = self._transport.get_extra_info("peername") or ("0.0.0.0",)
-        address = hall.settings.client_address(peer[0], header("X-Forwarded-For"))
+        address = endpoint.settings.client_address(peer[0], header("X-Forwarded-For"))
         try:
-            hall.limits.connections.spend(address)
+            endpoint.connections.check(address)
         except Refused as refusal:
             return protocol.reject(HTTPStatus.TOO_MANY_REQUESTS, f"{refusal}\n")
-        if hall.by_address[address] >= hall.limits.sockets_per_address:
-            return protocol.reject(HTTPStatus.TOO_MANY_REQUESTS, "Too many sockets from your address.\n")
         response = protocol.accept(request)
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
             self.address = address
@@ -206,7 +215,7 @@ class Socket:
             self._transport.pause_reading()
             asyncio.get_running_loop().call_later(wait + 0.001, self._read_on)
             yield
-        self._budget = self.hall.limits.messages_per_window
+        self._budget = self.endpoint.limits.messages_per_window
         self._window_ends = monotonic() + MESSAGE_WINDOW
 
     def _read_on(self) -> None:

@@ -1,0 +1,1 @@
+"""Requests: signing in, and making, finding, entering and leaving rooms."""

@@ -1,0 +1,136 @@
+"""Requests about a room that exists: entering and leaving it, arranging it, acting and chatting."""
+
+from secrets import token_hex
+
+from msgspec.structs import replace
+
+from duckhall.protocol import Code, Refused, Said
+from duckhall.protocol.messages import Ok
+from duckhall.protocol.requests import Act, Chat, Join, Leave, Watch
+
+from ..rooms import seating
+from ..rooms.room import Move, Room
+from ..rooms.state import RoomState
+from .context import Caller, Lobby
+from .directory import find_room
+
+
+async def join(lobby: Lobby, caller: Caller, request: Join) -> None:
+    room = await find_room(lobby, request.room, caller.address, caller.player)
+    check_space(lobby, caller, room)
+    await _index_seat(lobby, caller, room)
+    await room.commits.commit(
+        lambda state, now: seating.sit(state, caller.player, caller.name, now),
+        lambda _: admit(caller, room, request.id, True, request.after, request.mark),
+    )
+
+
+async def watch(lobby: Lobby, caller: Caller, request: Watch) -> None:
+    room = await find_room(lobby, request.room, caller.address, caller.player)
+    check_space(lobby, caller, room)
+
+    def enter(state: RoomState) -> None:
+        state.must_exist()
+        most = lobby.limits.spectators
+        if len(room.audience) >= most and caller not in room.audience:
+            raise Refused(Code.LIMIT_REACHED, f"This room already has {most} people in it.")
+        admit(caller, room, request.id, False, request.after, request.mark)
+
+    await room.commits.read(enter)
+
+
+async def leave(lobby: Lobby, caller: Caller, request: Leave) -> None:
+    room = await _known_room(lobby, caller, request.room)
+    follower = room.audience.get(caller)
+    if follower is None or follower.playing:
+        await room.commits.commit(lambda state, now: seating.leave(state, caller.player, now))
+        if not room.over:
+            lobby.store.forget(caller.player, room.code)
+    if caller in room.audience:
+        room.release(caller)
+    caller.send(Ok(request.id, room.code))
+
+
+async def arrange(lobby: Lobby, caller: Caller, request: seating.Arrangement) -> None:
+    room = await find_room(lobby, request.room, caller.address, caller.player)
+
+    def decide(state: RoomState, now: float) -> None:
+        _check_changes(lobby, state)
+        seating.arrange(state, caller.player, request, now)
+
+    await room.commits.commit(decide)
+    caller.send(Ok(request.id, room.code))
+
+
+async def act(lobby: Lobby, caller: Caller, request: Act) -> None:
+    """An act for a room that the caller does not follow, or whose code is not as the server wrote it."""
+    room = await _known_room(lobby, caller, request.room)
+    room.commits.submit(Move(caller, replace(request, room=room.code)))
+
+
+async def chat(lobby: Lobby, caller: Caller, request: Chat) -> None:
+    room = await _known_room(lobby, caller, request.room)
+
+    def line(state: RoomState) -> Said:
+        state.must_exist()
+        seat = state.table.seat_of(caller.player)
+        name = caller.name if seat is None else state.table.seats[seat].name
+        key = f"{caller.player}:{request.key or token_hex(8)}"
+        return Said(room.code, key, caller.player, name, request.text.strip(), seat)
+
+    said = await room.commits.read(line)
+    if said.seat is None and caller not in room.audience:
+        raise Refused(Code.NOT_IN_ROOM, "Join or watch the room before you chat in it.")
+    if not said.text:
+        raise Refused(Code.BAD_MESSAGE, "There is nothing to say.")
+    lobby.limits.chat.spend(caller.player)
+    await room.chat.say(said, room.peers)
+    if not room.audience:
+        room.presence.announce(changed=True)  # which finds the other servers, and notifies them
+    caller.send(Ok(request.id, room.code))
+
+
+def admit(
+    caller: Caller, room: Room, id: str, playing: bool, after: int | None = None, mark: str | None = None
+) -> None:
+    """Make the caller follow a room, and drop its finished ones, so that a socket can play on for ever.
+
+    Call it only from one of the room's jobs.
+    """
+    if caller.closed:
+        return
+    for old in list(caller.rooms.values()):
+        if old.over and old is not room and old.audience[caller].live:
+            old.release(caller)
+    caller.rooms[room.code] = room
+    room.admit(caller, id, playing, after, mark)
+
+
+def check_space(lobby: Lobby, caller: Caller, room: Room | None = None) -> None:
+    """Refuse a caller who may not follow one more room."""
+    most = lobby.limits.rooms_per_socket
+    if len(caller.rooms) >= most and not (room and caller in room.audience):
+        raise Refused(Code.LIMIT_REACHED, f"This socket follows {most} rooms. Leave one first.")
+
+
+async def _known_room(lobby: Lobby, caller: Caller, typed: str) -> Room:
+    return caller.rooms.get(typed) or await find_room(lobby, typed, caller.address, caller.player)
+
+
+def _check_changes(lobby: Lobby, state: RoomState) -> None:
+    most = lobby.limits.table_changes
+    if len(state.entries) - (state.match.step if state.match else 0) >= most:
+        raise Refused(Code.LIMIT_REACHED, f"This room's seats and options have changed {most} times.")
+
+
+async def _index_seat(lobby: Lobby, caller: Caller, room: Room) -> None:
+    """Index the seat that this player is about to take, or to take back."""
+
+    def is_new(state: RoomState) -> bool:
+        seat = state.table.seats[seating.seat_for(state, caller.player)]
+        if new := not state.over and (seat.free or seat.away == "left"):
+            _check_changes(lobby, state)
+        return new
+
+    if await room.commits.read(is_new):
+        await lobby.store.remember(caller.player, room.code, lobby.limits.rooms_per_player)

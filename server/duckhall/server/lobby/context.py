@@ -1,0 +1,34 @@
+"""What a request's handler works with: the lobby's parts, and whoever asked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+from duckhall.games import Game
+
+from ..ops.limits import Limits
+from ..ops.settings import Settings
+from ..rooms.broadcast import Client
+from ..rooms.registry import Rooms
+from ..rooms.room import Room
+from ..storage.store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Lobby:
+    games: Mapping[str, Game]
+    rooms: Rooms
+    store: Store
+    limits: Limits
+    settings: Settings
+
+
+class Caller(Client, Protocol):
+    """The connection that a request came from."""
+
+    name: str
+    token: str
+    rooms: dict[str, Room]
+    """The rooms that it follows, by code."""
+
+    def sign_in(self, player: str, token: str) -> None: ...

@@ -1,0 +1,127 @@
+"""Requests that make a room: `create`, `quick` and `rematch`."""
+
+from itertools import count
+from secrets import token_hex
+
+from msgspec.structs import replace
+
+from duckhall.games import find_game
+from duckhall.games.chance import new_seed
+from duckhall.protocol import Code, Options, Refused, Seat, Table
+from duckhall.protocol.requests import Create, Quick, Rematch
+
+from ..rooms import seating
+from ..rooms.room import Room
+from ..rooms.state import RoomState, with_seat
+from .attendance import admit, check_space
+from .context import Caller, Lobby
+from .directory import find_room
+from .identity import code_from, ticket_of
+
+QUICK_TURN_SECONDS = 60
+
+
+async def create(lobby: Lobby, caller: Caller, request: Create) -> None:
+    player, table = caller.player, _requested_table(lobby, caller, request)
+    check_space(lobby, caller)
+    lobby.limits.new_rooms.spend(caller.address, player)
+
+    def open_room(state: RoomState, now: float) -> None:
+        if not state.entries:
+            state.open(table, request.seed or new_seed(), now)
+
+    def enter(state: RoomState) -> None:
+        if state.creator == player:
+            _admit_from_deal(caller, lobby.rooms.get(state.code), request.id, state)
+
+    key = request.key or token_hex(16)
+    for attempt in count():  # a second attempt means that the code was someone else's
+        code = code_from(f"{caller.token} {attempt} {key}")
+        if request.public:
+            lobby.store.advertise(code)  # so that every server lists it once this is answered
+        await lobby.store.remember(player, code, lobby.limits.rooms_per_player)
+        commits = lobby.rooms.get(code).commits
+        if (await commits.commit(open_room, enter, fresh=commits.seq > 0)).creator == player:
+            return
+
+
+def _requested_table(lobby: Lobby, caller: Caller, request: Create) -> Table:
+    game = find_game(lobby.games, request.game)
+    taken = (Seat(caller.name, caller.player), *map(seating.bot_seat, request.bots))
+    size = max(game.guide.usual_seats, len(taken)) if request.seats is None else request.seats
+    game.check(size, request.options)
+    game.content(request.options)
+    if len(taken) > size:
+        raise Refused(Code.BAD_OPTIONS, f"You and {len(request.bots)} bots do not fit in {size} seats.")
+    return Table(
+        game.id,
+        request.options,
+        taken + (Seat(),) * (size - len(taken)),
+        request.turn_seconds,
+        caller.player,
+        request.public,
+        seed_chosen=request.seed is not None,
+    )
+
+
+async def quick(lobby: Lobby, caller: Caller, request: Quick) -> None:
+    game, store = find_game(lobby.games, request.game), lobby.store
+    table = Table(game.id, Options(), (Seat(),) * game.guide.usual_seats, QUICK_TURN_SECONDS, quick=True)
+    check_space(lobby, caller)
+    lobby.limits.new_rooms.spend(caller.address, caller.player)
+
+    async def sits_in(code: str, only_before_start: bool) -> bool:
+        try:
+            await _sit_or_open(lobby, caller, code, table, 0, only_before_start)
+        except Refused as refusal:
+            if refusal.code is not Code.ROOM_FULL:
+                raise
+            return False
+        return True
+
+    ticket = ticket_of(caller.player, game.id, request.key or token_hex(16))
+    wait_ms = int(lobby.settings.quick_seconds * 1000) + 1
+    code = await store.booked(ticket)
+    seated = bool(code) and await sits_in(code, only_before_start=False)
+    while not seated:
+        code = await store.gathering(game.id, code, code_from(token_hex(16)), wait_ms)
+        await store.book(ticket, code)
+        seated = await sits_in(code, only_before_start=True)
+    await _enter(caller, lobby.rooms.get(code), request.id)
+
+
+async def rematch(lobby: Lobby, caller: Caller, request: Rematch) -> None:
+    old = await find_room(lobby, request.room, caller.address, caller.player)
+    table, seat = await old.commits.read(lambda done: seating.rematch_table(done, caller.player))
+    lobby.limits.new_rooms.spend(caller.address, caller.player)
+    code = code_from(f"{old.code} {old.commits.state.seed}")
+    await _sit_or_open(lobby, caller, code, table, seat)
+    await old.commits.commit(lambda done, now: done.set_table(replace(done.table, rematch=code), now))
+    await _enter(caller, lobby.rooms.get(code), request.id)
+
+
+async def _sit_or_open(
+    lobby: Lobby, caller: Caller, code: str, table: Table, seat: int, only_before_start: bool = False
+) -> None:
+    """Sit in a room whose code everyone agrees on. Whoever is first makes it."""
+
+    def decide(state: RoomState, now: float) -> None:
+        if not state.entries:
+            state.open(with_seat(table, seat, Seat(caller.name, caller.player)), new_seed(), now)
+        elif only_before_start and state.match:
+            raise Refused(Code.ROOM_FULL, "That game has started.")
+        else:
+            seating.sit(state, caller.player, caller.name, now, seat)
+
+    await lobby.store.remember(caller.player, code, lobby.limits.rooms_per_player)
+    await lobby.rooms.get(code).commits.commit(decide, fresh=True)
+
+
+async def _enter(caller: Caller, room: Room, id: str) -> None:
+    await room.commits.read(lambda state: _admit_from_deal(caller, room, id, state))
+
+
+def _admit_from_deal(caller: Caller, room: Room, id: str, state: RoomState) -> None:
+    """Send the game from its deal: the caller could not ask for its past, and bots may have moved."""
+    state.must_exist()
+    admit(caller, room, id, True, state.lobby_steps if state.match else None)

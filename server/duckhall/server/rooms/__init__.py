@@ -1,0 +1,1 @@
+"""Rooms. `state`, `seating`, `schedule` and `updates` are pure; the other modules do the I/O around them."""

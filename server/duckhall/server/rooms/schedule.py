@@ -1,0 +1,83 @@
+"""What a room does unasked, and when: bots move, turns time out, and quick matches fill. It is pure."""
+
+from dataclasses import dataclass
+from math import inf
+
+from duckhall.protocol import Waiting
+
+from ..storage.steps import PLAYER
+from .state import RoomState
+
+GRACE_SECONDS = 10
+"""No turn times out for this long after a room wakes, or after trouble that was not the player's."""
+DEFER_SECONDS = 1
+"""The server that committed last goes first, and the others wait this long."""
+
+
+@dataclass(slots=True)
+class Conditions:
+    """What one server knows about a room that its steps do not say."""
+
+    quick_seconds: float
+    """How long a quick match waits for people."""
+    attended: bool = False
+    """Someone is in the room on this server. A room with no one in it is paused."""
+    deferring: bool = False
+    """Another server in the room may have committed last."""
+    grace_until: float = 0.0
+    thinking: frozenset[int] = frozenset()
+    """Seats whose bots have been asked for a move, and have not answered."""
+
+
+def next_due(state: RoomState, conditions: Conditions) -> tuple[float, int | None]:
+    """When the server must next act, and for which seat. With no seat, it fills a quick match with bots.
+
+    The time is infinite if nothing is pending.
+    """
+    due, due_seat = inf, None
+    if not (conditions.attended and state.entries):
+        return due, due_seat
+    if state.match is None and state.table.quick and any(seat.player for seat in state.table.seats):
+        due = state.since + conditions.quick_seconds
+    for seat in state.movers:
+        if seat not in conditions.thinking and (at := _move_due(state, conditions, seat)) < due:
+            due, due_seat = at, seat
+    return due + (DEFER_SECONDS if conditions.deferring else 0), due_seat
+
+
+def _move_due(state: RoomState, conditions: Conditions, seat: int) -> float:
+    table = state.table
+    if state.movers[seat] == PLAYER:
+        return max(state.deadline(seat), conditions.grace_until)
+    if table.seats[seat].away and all(one.bot for one in table.seats):
+        return state.since + min(table.turn_seconds or 60, 60) / 30  # leave time to take the seat back
+    return state.since if conditions.deferring else 0
+
+
+def grace_on_waking(state: RoomState, now: float) -> float:
+    """Until when no turn may time out in a room that resumes. A turn that ran out meanwhile starts again."""
+    expired = any(state.deadline(seat) < now for seat in state.movers)
+    return now + max(GRACE_SECONDS, state.table.turn_seconds if expired else 0)
+
+
+def ms_left(state: RoomState, conditions: Conditions, seat: int, now: float) -> int | None:
+    """What an awaited seat's clock shows, or None if there is no clock."""
+    if not state.table.turn_seconds:
+        return None
+    # Another server may give no grace, so the stored deadline is the one to tell while it stands.
+    left = state.deadline(seat) - now
+    return int(left * 1000) if left > 0 else _ms(conditions.grace_until - now)
+
+
+def waiting(state: RoomState, conditions: Conditions, now: float) -> Waiting | None:
+    """Whom the room waits for, and how long."""
+    if state.match is None:
+        return Waiting(None, _ms(state.since + conditions.quick_seconds - now)) if state.table.quick else None
+    if not state.movers:
+        return None
+    [seat] = state.movers
+    return Waiting(seat, ms_left(state, conditions, seat, now))
+
+
+def _ms(seconds: float) -> int:
+    return int(seconds * 1000) if seconds > 0 else 0

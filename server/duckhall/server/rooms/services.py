@@ -1,0 +1,21 @@
+"""What every room on a server shares."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from duckhall.games import Game
+
+from ..ops.metrics import Metrics
+from ..ops.tasks import Tasks
+from ..storage.store import Store
+from .bot_pool import BotPool
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    games: Mapping[str, Game]
+    store: Store
+    bots: BotPool
+    tasks: Tasks
+    metrics: Metrics
+    quick_seconds: float

@@ -1,0 +1,201 @@
+"""A room's state, as the fold of its steps. It reads no clock, and knows nothing of sockets or Redis."""
+
+from collections.abc import Iterable, Mapping
+from copy import copy
+from math import inf
+from typing import Any, Self
+
+from msgspec.structs import replace
+
+from duckhall.games import Game, Match
+from duckhall.games.chance import seed_hash
+from duckhall.games.game import Fact
+from duckhall.protocol import Action, Code, Played, Refused, Seat, Table
+
+from ..storage.steps import (
+    BOT,
+    CLOCK,
+    MARK_LENGTH,
+    PLAYER,
+    By,
+    Step,
+    decode_content,
+    decode_step,
+    encode_step,
+    pack,
+)
+
+STAND_IN = "greedy"
+STRIKES = 2
+"""After this many timeouts in a row, a bot stands in."""
+
+
+def with_seat(table: Table, number: int, seat: Seat) -> Table:
+    return replace(table, seats=(*table.seats[:number], seat, *table.seats[number + 1 :]))
+
+
+class RoomState:
+    """`fold` takes in a stored step. `open`, `set_table` and `move` add a new one, to be committed.
+
+    Times are seconds since 1970.
+    """
+
+    table: Table
+    last: Step[Fact]
+    game: Game
+    seed: str
+    creator: str
+
+    def __init__(self, code: str, games: Mapping[str, Game], entries: Iterable[bytes] = ()) -> None:
+        self.code = code
+        self.games = games
+        self.entries: list[bytes] = []
+        """Every step, encoded as it is stored."""
+        self.match: Match | None = None
+        self.removed: tuple[str, ...] = ()
+        self.over = False
+        self.prompt = 0
+        """The id of the open prompt."""
+        self.movers: dict[int, By] = {}
+        """Each awaited seat, and who is to move for it. A bot finishes a turn in which the clock ran out."""
+        self.since = 0.0
+        """When the prompt opened or, before the deal, when the room was made."""
+        self.lobby_steps = 0
+        """How many steps came before the deal."""
+        self._moved_by = bytearray()
+        """Who made each step of the match."""
+        self._strikes = bytearray()
+        self._turn = 0
+        self._timed_out_in: dict[int, int] = {}
+        """The turn in which each seat's clock last ran out."""
+        self._reclaimed_at: dict[int, float] = {}
+        for entry in entries:
+            self.fold(entry, self.decode(entry))
+
+    @property
+    def listed(self) -> bool:
+        """Whether the room belongs in the list of open public rooms."""
+        return bool(self.entries) and not self.match and self.table.public and bool(self.table.host)
+
+    def mark(self, seq: int) -> bytes:
+        return self.entries[seq - 1][:MARK_LENGTH] if 0 < seq <= len(self.entries) else b""
+
+    def must_exist(self) -> None:
+        if not self.entries:
+            raise Refused(Code.NO_SUCH_ROOM, f"There is no room {self.code}.")
+
+    def awaited_since(self, seat: int) -> float:
+        """When a seat's clock started. Taking the seat back from a bot starts it again."""
+        return max(self.since, self._reclaimed_at[seat]) if seat in self._reclaimed_at else self.since
+
+    def deadline(self, seat: int) -> float:
+        return self.awaited_since(seat) + (self.table.turn_seconds or inf)
+
+    def own_answer(self, match: Match, prompt: int, seat: int) -> Action | None:
+        """What a seat's player answered to a prompt. None if they did not, or if a bot did for them."""
+        played = match.history[match.starts[prompt]]
+        if self._moved_by[prompt] == PLAYER and isinstance(played, Played) and played.seat == seat:
+            return played.action
+        return None
+
+    def copy(self) -> Self:
+        """A state that goes on separately."""
+        twin = copy(self)
+        twin.entries, twin.match = self.entries.copy(), self.match and self.match.copy()
+        twin._moved_by, twin._strikes = self._moved_by.copy(), self._strikes.copy()
+        twin._timed_out_in, twin._reclaimed_at = self._timed_out_in.copy(), self._reclaimed_at.copy()
+        return twin
+
+    def decode(self, entry: bytes) -> Step[Fact]:
+        if not self.entries and (table := decode_step(entry).table):
+            self.game = self.games[table.game]
+        return decode_step(entry, self.game.fact_type)
+
+    def fold(self, entry: bytes, step: Step[Fact]) -> None:
+        seat = None
+        if step.facts is not None:
+            if self.match is None:
+                assert step.table
+                content = decode_content(step.content, self.game.content_type)
+                self._start_match(step.table, step.seed or self.seed, content)
+            else:
+                seat = self.match.state.seat
+            assert self.match
+            self.match.fold(step.facts)
+        self._record(entry, step, seat)
+
+    def open(self, table: Table, seed: str, now: float) -> None:
+        """Add the room's first step."""
+        self.game = self.games[table.game]
+        self.seed = seed
+        self._add_table(Step(int(now * 1000), seed=seed), table)
+
+    def set_table(self, table: Table, now: float, removed: str = "") -> None:
+        """Add a step that changes the table, unless it is the same."""
+        if table != self.table:
+            self._add_table(Step(int(now * 1000), removed=removed), table)
+
+    def move(self, match: Match, seat: int, action: Action, by: By, now: float) -> None:
+        """Add a step in which an awaited seat answers the prompt."""
+        struck_out = by == CLOCK and self.movers[seat] == PLAYER and self._strikes[seat] + 1 >= STRIKES
+        step = Step(int(now * 1000), match.play(action), by)
+        if struck_out:
+            away = replace(self.table.seats[seat], bot=STAND_IN, away="timed_out")
+            step.table = with_seat(self.table, seat, away)
+        self._record(encode_step(step), step, seat)
+
+    def _add_table(self, step: Step[Fact], table: Table) -> None:
+        """The step that takes the last seat also deals, so a game starts exactly once."""
+        step.table = table
+        if self.match is None:
+            self.game.check(len(table.seats), table.options)
+            content = self.game.content(table.options)
+            if not any(seat.free for seat in table.seats):
+                step.facts = self._start_match(table, self.seed, content).deal()
+                step.content = pack(content)
+                step.table = replace(table, seed_hash=seed_hash(self.seed))
+        self._record(encode_step(step), step, None)
+
+    def _start_match(self, table: Table, seed: str, content: Any) -> Match:
+        state = self.game.new(len(table.seats), table.options, content)
+        self.match = Match(self.game, state, table.options, seed, content, len(table.seats))
+        self._strikes = bytearray(len(table.seats))
+        self.lobby_steps = len(self.entries)
+        return self.match
+
+    def _record(self, entry: bytes, step: Step[Fact], seat: int | None) -> None:
+        """Update all but the match, which has the step already. `seat` is the one that moved, if any."""
+        if step.table:
+            self._take_table(step, step.table)
+        if match := self.match:
+            if seat is not None:
+                if step.by == PLAYER:
+                    self._strikes[seat] = 0
+                elif step.by == CLOCK and self.movers[seat] == PLAYER:
+                    self._strikes[seat] += 1
+                    self._timed_out_in[seat] = self._turn
+            if step.facts:
+                self._moved_by.append(step.by)
+                self._turn, self.over = match.state.turns, match.state.ending is not None
+                if match.step != self.prompt:
+                    self.prompt, self.since = match.step, step.at / 1000
+            seats, late, turn = self.table.seats, self._timed_out_in, self._turn
+            self.movers = {
+                one: CLOCK if late.get(one) == turn else BOT if seats[one].bot else PLAYER
+                for one in (() if self.over else (match.state.seat,))
+            }
+        self.entries.append(entry)
+        self.last = step
+
+    def _take_table(self, step: Step[Fact], table: Table) -> None:
+        if not self.entries:
+            self.seed, self.creator, self.since = step.seed, table.host, step.at / 1000
+        elif self.match and step.facts is None:
+            for number, (before, after) in enumerate(zip(self.table.seats, table.seats, strict=True)):
+                if before.away and not after.away:
+                    self._strikes[number] = 0
+                    self._reclaimed_at[number] = step.at / 1000
+                    self._timed_out_in.pop(number, None)
+        self.table = table
+        if step.removed:
+            self.removed += (step.removed,)

@@ -1,0 +1,100 @@
+"""The routes that are served over plain HTTP."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+
+from msgspec.structs import replace
+from prometheus_client import CONTENT_TYPE_LATEST
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from duckhall import web
+from duckhall.bots import BOTS
+from duckhall.games.log import write_log
+from duckhall.protocol import Code, Refused
+from duckhall.protocol.codec import encode
+from duckhall.protocol.messages import Error
+
+from ..lobby.context import Lobby
+from ..lobby.directory import find_room
+from ..rooms.state import RoomState
+from .replays import post_replay
+
+HEADERS = [
+    (
+        "Content-Security-Policy",
+        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+        "form-action 'self'; frame-ancestors 'none'",
+    ),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Referrer-Policy", "no-referrer"),
+    ("Cache-Control", "no-cache"),
+]
+"""Sent with every response."""
+
+_STATUS = {
+    Code.NO_SUCH_ROOM: HTTPStatus.NOT_FOUND,
+    Code.NOT_FINISHED: HTTPStatus.CONFLICT,
+    Code.LIMIT_REACHED: HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+    Code.RATE_LIMITED: HTTPStatus.TOO_MANY_REQUESTS,
+    Code.UNAVAILABLE: HTTPStatus.SERVICE_UNAVAILABLE,
+    Code.INTERNAL: HTTPStatus.INTERNAL_SERVER_ERROR,
+}
+
+
+def routes(lobby: Lobby, render_metrics: Callable[[], bytes]) -> list[BaseRoute]:
+    def address_of(request: Request) -> str:
+        assert request.client
+        return lobby.settings.client_address(request.client.host, request.headers.getlist("X-Forwarded-For"))
+
+    async def games(request: Request) -> Response:
+        guides = [replace(game.guide, bots=tuple(BOTS)) for game in lobby.games.values()]
+        return Response(encode(guides), media_type="application/json")
+
+    async def health(request: Request) -> Response:
+        await lobby.store.probe()
+        return Response(encode({"status": "ok"}), media_type="application/json")
+
+    async def metrics(request: Request) -> Response:
+        return Response(render_metrics(), media_type=CONTENT_TYPE_LATEST)
+
+    async def room_log(request: Request) -> Response:
+        room = await find_room(lobby, request.path_params["code"], address_of(request))
+        log = await run_in_threadpool(_log_of, await room.commits.read(_finished))
+        disposition = f'attachment; filename="{room.code}.jsonl"'
+        return Response(log, media_type="application/jsonl", headers={"Content-Disposition": disposition})
+
+    async def replay(request: Request) -> Response:
+        lobby.limits.replays.spend(address_of(request))
+        return await post_replay(request)
+
+    return [
+        Route("/games", games),
+        Route("/healthz", health),
+        Route("/metrics", metrics),
+        Route("/rooms/{code}/log", room_log),
+        Route("/replay", replay, methods=["POST"]),
+        Mount("/", StaticFiles(directory=next(iter(web.__path__)), html=True)),
+    ]
+
+
+async def refusal_response(request: Request, refusal: Exception) -> Response:
+    assert isinstance(refusal, Refused)
+    status = _STATUS.get(refusal.code, HTTPStatus.BAD_REQUEST)
+    return Response(encode(Error(refusal.code, refusal.message)), status, media_type="application/json")
+
+
+def _finished(state: RoomState) -> RoomState:
+    state.must_exist()
+    if not state.over:
+        raise Refused(Code.NOT_FINISHED, "The log holds every secret, so it is served once the game is over.")
+    return state
+
+
+def _log_of(state: RoomState) -> bytes:
+    assert state.match
+    steps = [facts for entry in state.entries if (facts := state.decode(entry).facts)]
+    return write_log(state.match, steps, [seat.name for seat in state.table.seats])

@@ -1,12 +1,11 @@
-"""A server's address, however it was typed, and plain HTTP requests to it."""
+"""A server's address, however it was typed, the proxy on the way to it, and plain HTTP requests to it."""
 
-import asyncio
+import re
 from dataclasses import dataclass
-from http.client import HTTPException
+from ipaddress import ip_address
 from typing import Self
-from urllib.error import HTTPError
 from urllib.parse import urlsplit
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import getproxies, proxy_bypass
 
 import msgspec
 
@@ -49,32 +48,61 @@ class Address:
         return f"{'wss' if self.secure else 'ws'}://{self.place}/ws"
 
     @property
+    def host(self) -> str:
+        return urlsplit(self.http).hostname or ""
+
+    @property
     def local(self) -> bool:
-        """A proxy in the environment must not be used to reach this machine."""
-        host = urlsplit(self.http).hostname or ""
-        return host in ("localhost", "::1", "0.0.0.0") or host.startswith("127.")
+        """Whether it is this machine."""
+        return self.host in ("localhost", "::1", "0.0.0.0") or self.host.startswith("127.")
+
+    @property
+    def private(self) -> bool:
+        """Whether it is this machine or its own network, which a proxy to the internet cannot reach."""
+        try:
+            return not ip_address(self.host).is_global
+        except ValueError:
+            return "." not in self.host or self.host.endswith((".localhost", ".local", ".lan", ".home.arpa"))
+
+    @property
+    def proxy(self) -> str | None:
+        """The URL of the system's proxy for this address. The socket and HTTP requests both use it."""
+        if self.private or proxy_bypass(urlsplit(self.http).netloc):
+            return None
+        proxies = getproxies()
+        for kind in ("https", "all", "socks") if self.secure else ("http", "https", "all", "socks"):
+            if url := proxies.get(kind):
+                scheme, _, place = url.strip().rpartition("://")
+                # GNOME writes socks://, and macOS gives its SOCKS proxy as http://.
+                return f"{'socks5h' if 'socks' in (kind, scheme) else scheme or 'http'}://{place}"
+        return None
 
     def unreachable(self, cause: object) -> Unreachable:
+        """The error for a failed attempt. It names the proxy, if there is one, but never its password."""
+        if not (proxy := self.proxy):
+            return Unreachable(
+                f"No Duckhall server answers at {self.http}. Is `duckhall serve` running? ({cause})"
+            )
+        shown = re.sub("//.*@", "//", proxy)
         return Unreachable(
-            f"No Duckhall server answers at {self.http}. Is `duckhall serve` running? ({cause})"
+            f"No Duckhall server answers at {self.http} through the proxy {shown}. "
+            f"To go around the proxy, add {self.host} to NO_PROXY. ({str(cause).replace(proxy, shown)})"
         )
 
     async def get(self, path: str) -> bytes:
-        return await asyncio.to_thread(self._get, path)
+        """The body of the reply to a GET, or `Refused` with the server's error."""
+        import httpx2  # slow to import, and most programs never need it
 
-    def _get(self, path: str) -> bytes:
         try:
-            with build_opener(ProxyHandler({} if self.local else None)).open(
-                self.http + path, timeout=30
-            ) as reply:
-                body: bytes = reply.read()
-                return body
-        except HTTPError as reply:
-            try:
-                with reply:
-                    error = msgspec.json.decode(reply.read(), type=Error)
-            except msgspec.DecodeError:
-                raise self.unreachable(reply) from None
-            raise Refused(error.code, error.message) from None
-        except (OSError, HTTPException) as error:
-            raise self.unreachable(getattr(error, "reason", error)) from None
+            transport = httpx2.AsyncHTTPTransport(proxy=self.proxy)
+            async with httpx2.AsyncClient(transport=transport, timeout=30, follow_redirects=True) as client:
+                reply = await client.get(self.http + path)
+        except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
+            raise self.unreachable(str(error) or type(error).__name__) from None
+        if reply.is_success:
+            return reply.content
+        try:
+            refusal = msgspec.json.decode(reply.content, type=Error)
+        except msgspec.DecodeError:
+            raise self.unreachable(f"HTTP {reply.status_code} {reply.reason_phrase}") from None
+        raise Refused(refusal.code, refusal.message)

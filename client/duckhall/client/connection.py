@@ -69,7 +69,7 @@ class Connection:
             async with asyncio.timeout(OPEN_SECONDS):
                 socket = await connect(
                     address.socket,
-                    proxy=None if address.local else True,
+                    proxy=address.proxy,
                     compression=None,
                     ping_interval=None,
                     close_timeout=1,
@@ -80,7 +80,7 @@ class Connection:
                 except BaseException:
                     socket.transport.abort()
                     raise
-        except (OSError, WebSocketException, msgspec.DecodeError) as error:
+        except (OSError, ValueError, WebSocketException, msgspec.DecodeError) as error:
             refused = type(error) in (OSError, ConnectionRefusedError)  # its text lists every address tried
             raise address.unreachable("cannot connect" if refused else str(error) or "timed out") from None
         self._hello = replace(self._hello, token=self.welcome.token)

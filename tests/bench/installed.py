@@ -20,7 +20,7 @@ def node_folder():
     """The packages and a fresh copy of our scripts, since Node finds packages only above a script."""
     wanted, done = PEERS / "package.json", INSTALLED / "installed.json"
     if not (done.exists() and filecmp.cmp(wanted, done)):
-        click.echo("Installing the peers and Node 22 from npm.", err=True)
+        click.echo("Installing the peers from npm.", err=True)
         INSTALLED.mkdir(exist_ok=True)
         shutil.copy(wanted, INSTALLED)
         output("npm", "install", "--prefix", INSTALLED, "--no-audit", "--no-fund")
@@ -33,8 +33,7 @@ def node_folder():
 
 
 def node(script, *arguments, flags=()):
-    folder = node_folder()
-    return [folder / "node_modules/.bin/node", *flags, folder / script, *arguments]
+    return ["node", *flags, node_folder() / script, *arguments]
 
 
 def python_package(requirement):

@@ -151,7 +151,7 @@ function spaces({ choice, view }, handlers) {
   const moves = choice?.plays.filter(goalOf) ?? [];
   const cursor = `${goalOf(choice?.play) ?? view.ducks[view.turn].at}`;
   return moves.map((play) => {
-    const [x, y] = goalOf(play) ?? [];
+    const [x, y] = /** @type {[number, number]} */ (goalOf(play));
     /** @param {Play} [shown] */
     const hover = (shown) => (/** @type {PointerEvent} */ event) =>
       event.pointerType === "mouse" && handlers.preview(shown);

@@ -1,25 +1,31 @@
 HOST ?= 127.0.0.1
 PORT ?= 8000
-PYTHON ?= python3
 BIN := .venv/bin
 NEED := sh scripts/need.sh
 
-.PHONY: golden reference run install test check bench chaos
+.PHONY: golden reference run install node test check bench chaos
 
-run: install
+run: .venv/serves
+	@$(NEED) redis
 	$(BIN)/duckhall serve --host $(HOST) --port $(PORT) $(FLAGS)
 
 install: .venv/installed
 	@$(NEED) redis
 
-.venv/installed: pyproject.toml
-	@$(NEED) venv $(PYTHON)
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
+.venv/serves: pyproject.toml
+	@sh scripts/venv.sh server $(PYTHON)
+	$(BIN)/pip install --quiet --editable '.[server]'
 	touch $@
 
-node_modules/.package-lock.json: package.json package-lock.json
+.venv/installed: pyproject.toml .python-version
+	@sh scripts/venv.sh dev $(PYTHON)
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@ .venv/serves
+
+node:
 	@$(NEED) node
+
+node_modules/.package-lock.json: package.json package-lock.json | node
 	npm ci --no-audit --no-fund
 
 test: install node_modules/.package-lock.json
@@ -35,8 +41,7 @@ check: .venv/installed node_modules/.package-lock.json
 	npx tsc
 	npx biome ci --error-on-warnings
 
-bench: install
-	@$(NEED) node
+bench: install node
 	$(BIN)/python -m tests.bench $(FLAGS)
 
 golden: .venv/installed

@@ -7,7 +7,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.web.browsing import DESKTOP, PATIENCE_MS, Visitor
 
-CHROMIUMS = ("chromium", "chromium-browser", "google-chrome")
+MACOS_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
+CHROMIUMS = ("chromium", "chromium-browser", "google-chrome", MACOS_CHROME)
 # Chromium builds its address bar's pop-ups for each new window, which costs more than the page under test.
 # This list replaces Playwright's own, so it repeats what matters of that.
 UNWANTED = (

@@ -59,6 +59,21 @@ class ClusterProcess(ExitStack):
     def client(self):
         return self.enter_context(RedisCluster("127.0.0.1", self.nodes[1].port))
 
+    def remove(self, node, heir):
+        """Drop a shard's keys and give its slots to another. The node lives on, outside the cluster."""
+        name = cluster(node, "MYID")
+        (slots,) = [
+            (first, last) for first, last, owner, *_ in cluster(node, "SLOTS") if owner[1] == node.port
+        ]
+        node.client.flushall()
+        cluster(node, "RESET", "HARD")
+        self.nodes.remove(node)
+        for other in self.nodes:
+            cluster(other, "FORGET", name)
+        cluster(heir, "ADDSLOTSRANGE", *slots)
+        self._settle(lambda other: b"cluster_slots_ok:16384" in cluster(other, "INFO"))
+        self._settle(lambda other: b"cluster_state:ok" in cluster(other, "INFO"))
+
     def migrate(self, keys, target):
         """Move the slots of these keys to one node. It yields the name of each stage as it is reached.
 

@@ -1,32 +1,72 @@
-"""This server's channel, on which other servers hint that a room has changed."""
+"""The subscriber to this server's channel, on which other servers say that a room has changed."""
 
 import asyncio
 from collections.abc import Callable
+from contextlib import closing, suppress
+from typing import Any
 
 from redis.exceptions import RedisError
 
+from .connection import Connection
+from .node import Address
+from .pipeline import script
 from .store import Store
 
-QUIET_SECONDS = 2
+CHECK_SECONDS = 2
+RETRY_SECONDS = 0.2
+
+# The channel is passed as a key, so that this runs on a node that really is in the cluster.
+# A node that was removed would still answer a PING, but hears no notices.
+_ECHO = script("redis.call('PUBLISH', KEYS[1], '')")
 
 
 async def listen(store: Store, on_notice: Callable[[bytes, str], None], on_gap: Callable[[], None]) -> None:
     """Run for ever. `on_gap` is called whenever notices may have been missed and now flow again."""
     while True:
-        connection = store.redis.connection()
-        try:
-            async with asyncio.timeout(QUIET_SECONDS):
-                await connection.send_command("SUBSCRIBE", store.channel)
-                await connection.read_response()
-            on_gap()
-            pinged = False
-            while (reply := await connection.read_response(timeout=QUIET_SECONDS)) or not pinged:
-                pinged = not reply
-                if pinged:
-                    await connection.send_command("PING")
-                elif reply[0] == b"message":
-                    on_notice(reply[2][:1], reply[2][1:].decode())
-        except RedisError, OSError:
-            await asyncio.sleep(0.2)
-        finally:
-            await connection.disconnect(nowait=True)
+        address = store.redis.home
+        with suppress(RedisError, OSError):
+            await _Subscription(store, on_notice, on_gap).run(address)
+        store.redis.avoid(address)
+        await asyncio.sleep(RETRY_SECONDS)
+
+
+class _Subscription:
+    def __init__(
+        self, store: Store, on_notice: Callable[[bytes, str], None], on_gap: Callable[[], None]
+    ) -> None:
+        self._store = store
+        self._on_notice = on_notice
+        self._on_gap = on_gap
+        self._heard = False
+        self._lost = asyncio.Event()
+
+    async def run(self, address: Address) -> None:
+        """Listen until the connection is lost, or fails to hear a message that this server sends itself."""
+        redis, channel = self._store.redis, self._store.channel
+        connection = await Connection.open(redis.connection(address), self._receive, self._lose)
+        with closing(connection):
+            connection.write([(b"SUBSCRIBE", channel)])
+            while await self._lasts() and self._heard:
+                self._heard = False
+                redis.send(channel, (b"EVALSHA", _ECHO, b"1", channel))
+
+    async def _lasts(self) -> bool:
+        """Wait until the next check, and say whether the connection is still open."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._lost.wait(), CHECK_SECONDS)
+        return not self._lost.is_set()
+
+    def _receive(self, replies: list[Any]) -> None:
+        self._heard = True
+        for reply in replies:
+            match reply:
+                case [b"message", _, notice]:
+                    if notice:
+                        self._on_notice(notice[:1], notice[1:].decode(errors="replace"))
+                case [b"subscribe", *_]:
+                    self._on_gap()
+                case _:
+                    self._lost.set()
+
+    def _lose(self, error: Exception) -> None:
+        self._lost.set()

@@ -1,4 +1,4 @@
-"""Commands to Redis, sent in groups on one connection for each node.
+"""Sends each command to the Redis node that has its key, and tries again when that can help.
 
 A command may be sent twice, so every command must be safe to repeat. A cluster needs no set-up:
 its redirections teach the pipeline which node has which slot.
@@ -6,27 +6,35 @@ its redirections teach the pipeline which node has which slot.
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from hashlib import sha1
 from itertools import chain
 from time import time
 from typing import Any
 
 import structlog
-from hiredis import pack_command
-from msgspec import Struct
 from redis.asyncio.connection import AbstractConnection, ConnectionPool
 from redis.crc import key_slot
-from redis.exceptions import AskError, MovedError, NoScriptError, ReadOnlyError, RedisError, ResponseError
+from redis.exceptions import (
+    AskError,
+    ClusterDownError,
+    MovedError,
+    NoScriptError,
+    ReadOnlyError,
+    RedisError,
+    ResponseError,
+)
 
 from duckhall.protocol import Code, Refused
 
-GATHER_SECONDS = 0.005
-TIMEOUT_SECONDS = 2
-MOST_TRIES = 6
+from .connection import TIMEOUT_SECONDS, Word
+from .node import Address, Command, Node
 
-type Word = bytes | str | int
-type Address = tuple[str, int] | None
-"""None is the node in the URL."""
+MOST_TRIES = 6
+MOST_QUEUED = 50_000
+"""Commands that may wait for one node. Any more fail at once."""
+LOG_SECONDS = 5
+
 type Then = Callable[[Any], None]
 """Takes the reply, or `Unavailable`."""
 
@@ -41,7 +49,15 @@ class Unavailable(Refused):
         self.cause = cause
 
 
-_scripts: dict[bytes, str] = {}
+class Damaged(Unavailable):
+    """One key holds something that Duckhall did not put there. Redis is well, and a retry will not help."""
+
+    def __init__(self, cause: Exception) -> None:
+        Refused.__init__(self, Code.INTERNAL, "What the server stored for this is damaged. Tell its host.")
+        self.cause = cause
+
+
+_scripts: dict[Word, str] = {}
 
 
 def script(source: str) -> bytes:
@@ -55,33 +71,36 @@ def ignore(reply: Any) -> None:
     pass
 
 
-class _Command(Struct, gc=False):
-    key: bytes
-    words: tuple[Word, ...]
-    then: Then
-    tries: int = 1
-    lost: bool = False
-
-
 class Pipeline:
     def __init__(self, url: str) -> None:
         self._pool = ConnectionPool.from_url(url, protocol=2, socket_timeout=None)
-        self._nodes: dict[Address, _Node] = {}
-        self._owners: dict[int, Address] = {}
-        self._home: Address = None
+        self._nodes: dict[Address, Node] = {}
+        self._owners: dict[int, Node] = {}
+        self._home = self._node(None)
         self._failing = False
+        self._damage_logged = (0.0, set[bytes]())
         self.troubled_at = 0.0
         """When a command last failed, or first worked again."""
 
-    def connection(self, address: Address = None) -> AbstractConnection:
-        """A new connection, by default to a node that is thought to be up."""
-        address = address or self._home
+    @property
+    def home(self) -> Address:
+        """A node that is thought to be up. It gets the keys whose owner is not known."""
+        return self._home.address
+
+    def connection(self, address: Address) -> AbstractConnection:
+        """A new redis-py connection to this node, not yet open."""
         place = {"host": address[0], "port": address[1]} if address else {}
         settings: dict[str, Any] = self._pool.connection_kwargs | place
         return self._pool.connection_class(**settings)
 
     def send(self, key: bytes, words: tuple[Word, ...], then: Then = ignore) -> None:
-        self._route(_Command(key, words, then))
+        """Queue a command. `then` is called once, and never before this returns."""
+        node = self._owner(key) if self._owners else self._home
+        if len(node.queue) < MOST_QUEUED:
+            node.add(Command(key, words, then))
+        else:
+            refusal = self._give_up(key, OverflowError(f"{MOST_QUEUED} commands are waiting for Redis."))
+            asyncio.get_running_loop().call_soon(then, refusal)
 
     async def call(self, key: bytes, *words: Word) -> Any:
         future = asyncio.get_running_loop().create_future()
@@ -93,12 +112,13 @@ class Pipeline:
 
     async def survey(self) -> list[Address]:
         """Learn a cluster's nodes, to turn to when the one in the URL fails. It returns the primaries."""
-        connection = self.connection()
+        asked = self.home
+        connection = self.connection(asked)
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
                 await connection.send_command("CLUSTER", "SLOTS")
                 shards = [
-                    [(host.decode(), port) if host else None for host, port, *_ in nodes]
+                    [self._address((host or b"").decode(), port, asked) for host, port, *_ in nodes]
                     for _, _, *nodes in await connection.read_response()
                 ]
         except ResponseError:  # not a cluster
@@ -107,137 +127,118 @@ class Pipeline:
             raise Unavailable(error) from None
         finally:
             await connection.disconnect(nowait=True)
+        if not shards:
+            self.avoid(asked)
+            raise Unavailable(ClusterDownError("This node knows of no slots."))
         for address in chain(*shards):
             self._node(address)
         return list({shard[0] for shard in shards})
 
+    def avoid(self, address: Address) -> None:
+        """Ask another node next time, which knows who has taken over."""
+        node = self._nodes[address]
+        self._owners = {slot: owner for slot, owner in self._owners.items() if owner is not node}
+        if self._home is node:
+            known = list(self._nodes.values())
+            self._home = known[(known.index(node) + 1) % len(known)]
+
     async def close(self) -> None:
-        """Give what has been sent a moment to land."""
-        nodes = list(self._nodes.values())
-        if tasks := [node.task for node in nodes if node.task]:
-            await asyncio.wait(tasks, timeout=TIMEOUT_SECONDS)
-        for node in nodes:
-            if node.task:
-                node.task.cancel()
-            await node.connection.disconnect(nowait=True)
+        """Give what has been sent a moment to land, then disconnect."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                while any(node.busy for node in self._nodes.values()):
+                    await asyncio.sleep(0.005)
+        for node in self._nodes.values():
+            node.close()
 
-    def _route(self, command: _Command) -> None:
-        address = self._owners.get(key_slot(command.key), self._home) if self._owners else self._home
-        self._node(address).add(command)
+    def _owner(self, key: bytes) -> Node:
+        return self._owners.get(key_slot(key), self._home)
 
-    def _node(self, address: Address) -> _Node:
-        node = self._nodes.get(address)
-        if node is None:
-            node = self._nodes[address] = _Node(self.connection(address), address, self._answer)
-        return node
+    def _node(self, address: Address) -> Node:
+        if address not in self._nodes:
+            self._nodes[address] = Node(address, self.connection, self._answer)
+        return self._nodes[address]
 
-    def _answer(self, node: _Node, batch: list[_Command], replies: list[Any]) -> None:
-        failure = replies[-1]
-        if isinstance(failure, Exception) and _is_lost(failure):
-            self._avoid(node.address)
-        elif self._failing:
+    def _address(self, host: str, port: int, told_by: Address) -> Address:
+        """The address that a node named. No host means the host by which that node was reached."""
+        return host or (
+            told_by[0] if told_by else self._pool.connection_kwargs.get("host", "localhost")
+        ), port
+
+    def _answer(self, node: Node, batch: list[Command], replies: list[Any]) -> None:
+        if self._failing:
             self._failing, self.troubled_at = False, time()
+        avoided = False
         for command, reply in zip(batch, replies, strict=True):
             if isinstance(reply, Exception):
+                if not avoided and _blames_node(reply):
+                    avoided = True
+                    node.disconnect()  # its address may lead to a better node by now
+                    self.avoid(node.address)
                 if self._retry(node, command, reply):
                     continue
-                reply = self._give_up(reply)
+                reply = self._give_up(command.key, reply)
             try:
                 command.then(reply)
             except Exception:
                 log.exception("reply_failed")
 
-    def _avoid(self, address: Address) -> None:
-        """Ask another node next time, which knows who has taken over."""
-        self._owners = {slot: owner for slot, owner in self._owners.items() if owner != address}
-        if self._home == address:
-            known = list(self._nodes)
-            self._home = known[(known.index(address) + 1) % len(known)]
-
-    def _retry(self, node: _Node, command: _Command, error: Exception) -> bool:
+    def _retry(self, node: Node, command: Command, error: Exception) -> bool:
+        """Queue the command again, if that can help."""
         command.tries += 1
         if command.tries > MOST_TRIES or command.then is _preamble:
             return False
-        if isinstance(error, MovedError):
-            self._owners[error.slot_id] = error.node_addr
-            self._route(command)
-        elif isinstance(error, AskError):
-            target = self._node(error.node_addr)
-            target.prepare(command)
-            target.add(_Command(b"", ("ASKING",), _preamble))
-            target.add(command)
-        elif isinstance(error, NoScriptError):
-            node.prepare(command)
-            node.add(command)
-        elif command.lost or not _is_lost(error):
-            return False
-        else:
-            command.lost = True
-            self._route(command)
+        match error:
+            case MovedError():
+                node = self._owners[error.slot_id] = self._node(self._address(*error.node_addr, node.address))
+            case AskError():
+                node = self._node(self._address(*error.node_addr, node.address))
+                _load_script(node, command)
+                node.add(Command(b"", ("ASKING",), _preamble))
+            case NoScriptError():
+                _load_script(node, command)
+            case ClusterDownError():  # as from a node that was removed
+                node = self._owner(command.key)
+            case _ if _blames_node(error) and not command.lost:
+                command.lost = True
+                node = self._owner(command.key)
+            case _:
+                return False
+        node.add(command)
         return True
 
-    def _give_up(self, error: Exception) -> Unavailable:
-        if time() - self.troubled_at > 5:
+    def _give_up(self, key: bytes, error: Exception) -> Unavailable:
+        if _blames_key(error):
+            self._log_damage(key, error)
+            return Damaged(error)
+        if time() - self.troubled_at > LOG_SECONDS:
             log.warning("redis_unavailable", cause=type(error).__name__, detail=str(error)[:100])
         self._failing, self.troubled_at = True, time()
         return Unavailable(error)
 
+    def _log_damage(self, key: bytes, error: Exception) -> None:
+        """Name each damaged key at most once in a while."""
+        if time() - self._damage_logged[0] > LOG_SECONDS:
+            self._damage_logged = (time(), set())
+        if key not in (logged := self._damage_logged[1]):
+            logged.add(key)
+            log.warning("key_damaged", key=key.decode(errors="replace"), detail=str(error)[:100])
 
-def _is_lost(error: Exception) -> bool:
-    """Whether this ended the connection, rather than answering one command."""
-    return isinstance(error, ReadOnlyError) or not isinstance(error, ResponseError)
+
+def _blames_node(error: Exception) -> bool:
+    """Whether another node, or a new connection, might do better."""
+    return isinstance(error, ReadOnlyError | ClusterDownError) or not isinstance(error, ResponseError)
+
+
+def _blames_key(error: Exception) -> bool:
+    """Whether the key has the wrong type, or holds a value on which a script failed."""
+    return isinstance(error, ResponseError) and str(error).startswith(("WRONGTYPE", "user_script:"))
+
+
+def _load_script(node: Node, command: Command) -> None:
+    if command.words[0] == b"EVALSHA":
+        node.add(Command(b"", ("SCRIPT", "LOAD", _scripts[command.words[1]]), _preamble))
 
 
 def _preamble(reply: Any) -> None:
     """Marks a command that only serves the one behind it, and so is never sent again alone."""
-
-
-class _Node:
-    def __init__(
-        self,
-        connection: AbstractConnection,
-        address: Address,
-        answer: Callable[[_Node, list[_Command], list[Any]], None],
-    ) -> None:
-        self.connection = connection
-        self.address = address
-        self.task: asyncio.Task[None] | None = None
-        self._answer = answer
-        self._queue: list[_Command] = []
-
-    def add(self, command: _Command) -> None:
-        self._queue.append(command)
-        if self.task is None:
-            self.task = asyncio.create_task(self._run())
-
-    def prepare(self, command: _Command) -> None:
-        if command.words[0] == b"EVALSHA":
-            source = _scripts[command.words[1]]  # type: ignore[index]
-            self.add(_Command(b"", ("SCRIPT", "LOAD", source), _preamble))
-
-    async def _run(self) -> None:
-        while self._queue:
-            batch, self._queue = self._queue, []
-            self._answer(self, batch, await self._exchange(batch))
-            if len(batch) > 1:  # a lone game waits for nothing, and a busy server shares each round trip
-                await asyncio.sleep(GATHER_SECONDS)
-        self.task = None
-
-    async def _exchange(self, batch: list[_Command]) -> list[Any]:
-        connection = self.connection
-        replies: list[Any] = []
-        try:
-            async with asyncio.timeout(TIMEOUT_SECONDS):
-                packed = b"".join([pack_command(command.words) for command in batch])  # type: ignore[arg-type]
-                await connection.send_packed_command(packed, check_health=False)
-                for _ in batch:
-                    try:
-                        replies.append(await connection.read_response())
-                    except ReadOnlyError:
-                        raise  # the primary has changed, and a new connection may reach the new one
-                    except ResponseError as error:
-                        replies.append(error)
-        except (RedisError, OSError) as error:
-            await connection.disconnect(nowait=True)
-            replies += [error] * (len(batch) - len(replies))
-        return replies

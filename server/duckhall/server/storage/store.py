@@ -2,10 +2,12 @@
 
 import secrets
 from collections.abc import Collection, Iterable
+from typing import Any
 
 from duckhall.protocol import Code, Refused
 
-from .pipeline import Pipeline, Then, script
+from .connection import Word
+from .pipeline import Damaged, Pipeline, Then, script
 from .steps import MARK_LENGTH, now_ms
 
 ROOM = b"duckhall:room:"
@@ -67,7 +69,7 @@ end
 local all, others = redis.call('HGETALL', here), {{}}
 for i = 1, #all, 2 do
   local expiry, theirs = all[i + 1]:match('(%d+) (.*)')
-  if tonumber(expiry) < now then redis.call('HDEL', here, all[i])
+  if not expiry or tonumber(expiry) < now then redis.call('HDEL', here, all[i])
   elseif all[i] ~= server then
     table.insert(others, {{all[i], theirs}})
     if changed or arrived == 1 then redis.call('PUBLISH', all[i], notice) end
@@ -93,8 +95,8 @@ return 1
 """)
 
 _GATHER = script("""
-local code, full, fresh, wait = redis.call('GET', KEYS[1]), ARGV[1], ARGV[2], ARGV[3]
-if code and code ~= full then return code end
+local code, full, fresh, wait = redis.pcall('GET', KEYS[1]), ARGV[1], ARGV[2], ARGV[3]
+if type(code) == 'string' and code ~= full then return code end
 redis.call('SET', KEYS[1], fresh, 'PX', wait)
 return fresh
 """)
@@ -152,7 +154,7 @@ class Store:
     async def remember(self, player: str, code: str, most: int) -> None:
         """Index a seat before it is committed, so that no seat is ever missing from the index."""
         key = PLAYER + player.encode()
-        if not await self.redis.call(key, b"EVALSHA", _REMEMBER, 1, key, code, now_ms(), most):
+        if await self._ask_index(key, b"EVALSHA", _REMEMBER, 1, key, code, now_ms(), most) == 0:
             raise Refused(Code.LIMIT_REACHED, f"You have {most} unfinished rooms. Finish or leave one first.")
 
     def forget(self, player: str, code: str) -> None:
@@ -162,9 +164,9 @@ class Store:
     async def remembered(self, player: str) -> dict[str, float]:
         """Each room in a player's index, newest first, with its age in seconds."""
         key = PLAYER + player.encode()
-        flat = await self.redis.call(key, b"ZREVRANGE", key, 0, -1, b"WITHSCORES")
+        flat = await self._ask_index(key, b"ZREVRANGE", key, 0, -1, b"WITHSCORES")
         return {
-            code.decode(): (now_ms() - float(at)) / 1000
+            code.decode(errors="replace"): (now_ms() - float(at)) / 1000
             for code, at in zip(flat[::2], flat[1::2], strict=True)
         }
 
@@ -177,8 +179,16 @@ class Store:
     async def advertised(self) -> list[str]:
         self.redis.send(LOBBY, (b"ZREMRANGEBYSCORE", LOBBY, 0, now_ms() - PRESENCE_MS))
         return [
-            code.decode() for code in await self.redis.call(LOBBY, b"ZREVRANGE", LOBBY, 0, LISTED_ROOMS - 1)
+            code.decode(errors="replace")
+            for code in await self._ask_index(LOBBY, b"ZREVRANGE", LOBBY, 0, LISTED_ROOMS - 1)
         ]
+
+    async def _ask_index(self, key: bytes, *words: Word) -> Any:
+        """Run a command on an index of rooms. A damaged one lists nothing, since rooms open without it."""
+        try:
+            return await self.redis.call(key, *words)
+        except Damaged:
+            return []
 
     async def probe(self) -> None:
         """Raise unless Redis takes a write, which one that is full, loading or read-only does not."""

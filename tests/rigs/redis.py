@@ -51,7 +51,10 @@ class RedisProcess:
             word for name, value in self.settings.items() for word in (f"--{name.replace('_', '-')}", value)
         ]
         self.process = subprocess.Popen(
-            [PROGRAM, *map(str, flags)], cwd=self.folder, stdout=subprocess.DEVNULL
+            [PROGRAM, *map(str, flags)],
+            cwd=self.folder,
+            env=os.environ | {"LC_ALL": "C"},
+            stdout=subprocess.DEVNULL,
         )
         wait_for(self._answers)
 

@@ -25,9 +25,13 @@ from redis.retry import Retry
 
 from duckhall.protocol import DuckhallError
 
+from .append_only import check_files, note_sizes
+
 LOADING_SECONDS = 1
 """A Redis that takes longer to load its data goes on loading while the server starts."""
 START_SECONDS = 30
+CHECK_SECONDS = 0.25
+RETRY_SECONDS = 5
 
 log = structlog.get_logger()
 
@@ -87,6 +91,7 @@ class _Keeper(threading.Thread):
             self.socket = socket_of(folder)
             return
         self._terminate()  # one that has lost its socket is of no use
+        check_files(folder)
         self.socket = Path(tempfile.mkdtemp(prefix="duckhall-", dir="/tmp")) / "redis.sock"
         link.unlink(missing_ok=True)
         link.symlink_to(self.socket)
@@ -108,11 +113,15 @@ class _Keeper(threading.Thread):
             "save": "",
         }
         flags = [word for name, value in settings.items() for word in (f"--{name}", value)]
-        with self._lock_path.open("w") as lock, (self._folder / "redis.log").open("w") as output:
+        log_path = self._folder / "redis.log"
+        with suppress(FileNotFoundError):
+            log_path.replace(self._folder / "redis.previous.log")
+        with self._lock_path.open("w") as lock, log_path.open("w") as output:
             fcntl.flock(lock, fcntl.LOCK_EX)
             self._process = subprocess.Popen(
                 [self._program, *flags],
                 cwd=self._folder,
+                env=os.environ | {"LC_ALL": "C"},  # Redis 7.2 and later exit if the locale is not installed
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -137,16 +146,23 @@ class _Keeper(threading.Thread):
                     if isinstance(error, BusyLoadingError) and time.monotonic() > began + LOADING_SECONDS:
                         return
                 time.sleep(0.005)
-        raise DuckhallError(f"Redis did not start on {self._folder}: {self._last_words()}")
+        raise DuckhallError(f"Redis did not start on {self._folder}. See its redis.log: {self._last_words()}")
 
     def run(self) -> None:
-        while not self._stopping.wait(0.25):
+        self._note_sizes()
+        while not self._stopping.wait(CHECK_SECONDS):
             try:
                 if not self._running():
                     log.error("redis_exited", last_words=self._last_words())
+                    check_files(self._folder)
                     self._spawn()
-            except OSError as error:
-                log.error("redis_not_started", cause=error.strerror)
+            except (OSError, DuckhallError) as error:
+                log.error("redis_not_started", cause=str(error))
+                self._stopping.wait(RETRY_SECONDS)
+
+    def _note_sizes(self) -> None:
+        with suppress(OSError):  # a full disk must not stop the server from opening the games that it has
+            note_sizes(self._folder)
 
     def _terminate(self) -> None:
         if self._running():
@@ -160,7 +176,10 @@ class _Keeper(threading.Thread):
         self._stopping.set()
         if self.is_alive():
             self.join()
+        serving = self.ident is not None and self._running()
         self._terminate()
+        if serving:
+            self._note_sizes()
         if self._process:  # it lets go of the lock a moment before it can be reaped
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(1)

@@ -9,7 +9,7 @@ from duckhall.games import GAMES
 from duckhall.lab.process import ServerProcess
 from duckhall.server.ops import prune as pruning
 from duckhall.server.storage.private_redis import socket_of
-from duckhall.server.storage.steps import MARK_LENGTH, decode_step, encode_step
+from duckhall.server.storage.steps import MARK_LENGTH, SEALED, decode_step, encode_step
 from duckhall.server.storage.store import CHAT, DAY_MS, PLAYER, ROOM
 from tests.chaos.checker import stored_steps
 from tests.rigs.cluster import ClusterProcess
@@ -86,6 +86,26 @@ def test_only_what_was_asked_for_is_deleted_and_only_once_confirmed(samples):
 
         prune(*flags, "--yes", "--unfinished")
         assert set(redis.keys()) == {ROOM + b"RECENT", ROOM + b"NEWER", b"other:program"}
+
+
+def test_damaged_rooms_are_named_and_kept_and_the_rest_are_pruned(samples):
+    first, *_, last = samples[0]
+    mark = bytes(MARK_LENGTH)
+    with RedisProcess() as process:
+        redis = process.client
+        store(redis, "DUCKS", samples[0], 31)
+        redis.set(ROOM + b"TEXT", "Quack")
+        redis.rpush(ROOM + b"CUT", first, last[:-9])
+        redis.rpush(ROOM + b"HEADLESS", last)
+        redis.rpush(ROOM + b"SEALED", mark + SEALED + b"not zlib")
+        redis.set(PLAYER + b"ada", "Quack")
+        damaged = ["CUT", "HEADLESS", "SEALED", "TEXT"]
+        assert prune("--redis", process.url, "--older-than", 30, "--yes") == [
+            "1 old and finished: deleted",
+            "4 damaged: kept",
+            *(f"Damaged: 'duckhall:room:{code}'" for code in damaged),
+        ]
+        assert stored(redis) == set(damaged)
 
 
 def test_a_room_that_moves_while_it_is_judged_is_spared(samples, monkeypatch):

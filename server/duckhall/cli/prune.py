@@ -28,16 +28,20 @@ def prune(days: float, unfinished: bool, yes: bool, data: Path, redis: str | Non
         from duckhall.server.ops.prune import Kind
 
     chosen = {Kind.FINISHED, Kind.UNFINISHED} if unfinished else {Kind.FINISHED}
-    found = pruning.prune(redis or "", data, days, chosen if yes else set())
+    findings = pruning.prune(redis or "", data, days, chosen if yes else set())
+    found = findings.counts
     rows = {
         Kind.FINISHED: "old and finished",
         Kind.UNFINISHED: "old and unfinished",
         Kind.RECENT: "recent",
         Kind.UNREADABLE: "unreadable by this version",
+        Kind.DAMAGED: "damaged",
     }
     for kind, words in rows.items():
         if found[kind] or kind in chosen:
             fate = "kept" if kind not in chosen else "deleted" if yes else "to delete"
             click.echo(f"{found[kind]:9,} {words}: {fate}")
+    for key in sorted(findings.damaged):
+        click.echo(f"Damaged: {key!r}")
     if not yes and any(found[kind] for kind in chosen):
         click.echo("Nothing has been deleted. Add --yes to go ahead.")

@@ -2,12 +2,15 @@
 
 import asyncio
 import time
+import zlib
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from msgspec import ValidationError
 from redis import Redis
 from redis.exceptions import RedisError
 
@@ -22,7 +25,11 @@ from ..storage.store import CHAT, DAY_MS, PLAYER, ROOM, SETTLE_SECONDS
 
 SCAN_BATCH = 500
 
-_ENDS = script("return {redis.call('LINDEX', KEYS[1], 0), redis.call('LINDEX', KEYS[1], -1)}")
+_ENDS = script("""
+local type = redis.call('TYPE', KEYS[1]).ok
+if type ~= 'list' then return {type} end
+return {type, redis.call('LINDEX', KEYS[1], 0), redis.call('LINDEX', KEYS[1], -1)}
+""")
 
 _DELETE = script("""
 local last = redis.call('LINDEX', KEYS[1], -1)
@@ -37,15 +44,23 @@ class Kind(StrEnum):
     UNFINISHED = "unfinished"
     RECENT = "recent"
     UNREADABLE = "unreadable"
+    DAMAGED = "damaged"
 
 
-def prune(url: str, data: Path, days: float, doomed: set[Kind]) -> Counter[Kind]:
+@dataclass
+class Findings:
+    counts: Counter[Kind] = field(default_factory=Counter)
+    damaged: list[str] = field(default_factory=list)
+    """The key of each room that has the wrong type or a corrupt entry."""
+
+
+def prune(url: str, data: Path, days: float, doomed: set[Kind]) -> Findings:
     """Count the stored rooms by kind, and delete those of the doomed kinds."""
     with _redis_at(url, data) as address:
         try:
             _wait_while(address, "loading")
             found = asyncio.run(_Pruning(address, now_ms() - days * DAY_MS, doomed).run())
-            if not url and any(found[kind] for kind in doomed):
+            if not url and any(found.counts[kind] for kind in doomed):
                 _compact(address)
         except (Unavailable, RedisError, OSError) as error:
             cause = error.cause if isinstance(error, Unavailable) else error
@@ -87,26 +102,30 @@ class _Pruning:
         self._cutoff_ms = cutoff_ms
         self._doomed = doomed
 
-    async def run(self) -> Counter[Kind]:
-        found = Counter[Kind]()
+    async def run(self) -> Findings:
+        found = Findings()
         try:
             async for keys in self._scan(ROOM):
-                found.update(filter(None, await asyncio.gather(*map(self._prune_room, keys))))
+                for key, kind in zip(keys, await asyncio.gather(*map(self._prune_room, keys)), strict=True):
+                    if kind:
+                        found.counts[kind] += 1
+                    if kind is Kind.DAMAGED:
+                        found.damaged.append(key.decode(errors="replace"))
             if self._doomed:
-                async for keys in self._scan(PLAYER):
+                async for keys in self._scan(PLAYER, "TYPE", "zset"):
                     await asyncio.gather(*map(self._tidy_index, keys))
         finally:
             await self._redis.close()
         return found
 
-    async def _scan(self, prefix: bytes) -> AsyncIterator[set[bytes]]:
+    async def _scan(self, prefix: bytes, *filters: str) -> AsyncIterator[set[bytes]]:
         seen: set[bytes] = set()  # a scan may give a key twice
         for primary in await self._redis.survey():
             connection, cursor = self._redis.connection(primary), None
             try:
                 while cursor != b"0":
                     await connection.send_command(
-                        "SCAN", cursor or 0, "MATCH", prefix + b"*", "COUNT", SCAN_BATCH
+                        "SCAN", cursor or 0, "MATCH", prefix + b"*", "COUNT", SCAN_BATCH, *filters
                     )
                     cursor, keys = await asyncio.wait_for(connection.read_response(), 10)
                     yield set(keys) - seen
@@ -115,9 +134,10 @@ class _Pruning:
                 await connection.disconnect(nowait=True)
 
     async def _prune_room(self, key: bytes) -> Kind | None:
-        first, last = await self._redis.call(key, b"EVALSHA", _ENDS, 1, key)
-        if first is None:
-            return None
+        key_type, *ends = await self._redis.call(key, b"EVALSHA", _ENDS, 1, key)
+        if not ends:
+            return None if key_type == b"none" else Kind.DAMAGED
+        first, last = ends
         kind = self._kind(first, last)
         if kind in self._doomed:
             if not await self._redis.call(key, b"EVALSHA", _DELETE, 1, key, last):
@@ -131,10 +151,13 @@ class _Pruning:
         try:
             entries = unseal([first] if first == last else [first, last])
             table = decode_step(entries[0]).table
-            assert table
+            if table is None:
+                return Kind.DAMAGED
             step = decode_step(entries[-1], GAMES[table.game].fact_type)
-        except Refused, KeyError, ValueError:
+        except Refused, KeyError, ValidationError:  # a newer format, or a game that is not installed
             return Kind.UNREADABLE
+        except ValueError, IndexError, RecursionError, zlib.error:
+            return Kind.DAMAGED
         if step.at > self._cutoff_ms:
             return Kind.RECENT
         ended = any(isinstance(fact, Ended) for fact in step.facts or ())

@@ -4,6 +4,10 @@ import asyncio
 import re
 from contextlib import ExitStack
 
+import pytest
+from websockets.asyncio.client import connect as open_socket
+from websockets.exceptions import InvalidStatus
+
 from duckhall.client import connect
 from duckhall.lab.process import ServerProcess
 from tests.chaos.checker import check
@@ -11,7 +15,7 @@ from tests.chaos.crowd import crowd_at
 from tests.chaos.site import Site
 from tests.rigs.nginx import SITE, NginxProcess
 from tests.rigs.redis import RedisProcess
-from tests.rigs.wire import fetch
+from tests.rigs.wire import Wire, fetch
 
 
 async def test_every_game_finishes_and_every_listed_room_opens_as_servers_die_in_turn():
@@ -41,6 +45,19 @@ async def test_a_drain_hands_every_player_to_the_other_server_with_no_error():
         assert check(crowd.testimonies, redis.client).wrongs == {}
         assert "duckhall_refusals_total{" not in fetch(f"{staying.http_url}/metrics")[1]
         assert not re.search("warning|error|Traceback", leaving.output + staying.output)
+
+
+async def test_the_recipe_works_beside_a_default_site_on_any_port_and_with_large_cookies():
+    with ServerProcess() as server, NginxProcess(server.port, debian=True) as nginx:
+        assert fetch(f"{nginx.url}/") == fetch(f"{server.http_url}/")
+        for path in ("metrics", "/metrics", "metrics%0A", "%6detrics"):
+            assert fetch(f"{nginx.url}/{path}")[0] == 404
+        url = f"ws://127.0.0.1:{nginx.port}/games/ws"
+        options = {"proxy": None, "additional_headers": {"Cookie": "other=" + "x" * 9000}}
+        async with open_socket(url, origin=f"http://127.0.0.1:{nginx.port}", **options) as socket:
+            assert (await Wire(socket).hello())["type"] == "welcome"
+        with pytest.raises(InvalidStatus, match="403"):
+            await open_socket(url, origin=f"http://other.example:{nginx.port}", **options)
 
 
 def test_the_deployment_page_shows_the_configuration_that_is_tested():

@@ -10,6 +10,9 @@ import pytest
 
 from duckhall.client import connect
 from duckhall.lab.process import ServerProcess
+from duckhall.protocol import DuckhallError
+from duckhall.server.storage import outside_redis
+from duckhall.server.storage.outside_redis import check_redis
 from tests.chaos.checker import check
 from tests.chaos.crowd import crowd_at
 from tests.rigs.proxy import Proxy
@@ -66,6 +69,40 @@ def test_a_user_with_no_channels_or_a_missing_database_is_refused_at_the_start()
         )
         assert "channel" in failure("--redis", f"redis://mute:secret@127.0.0.1:{redis.port}")
         assert "DB index" in failure("--redis", f"{redis.url}/99")
+
+
+def refusal(redis, *rules):
+    """What the start-up check says of a user who has everything, apart from these rules."""
+    redis.client.execute_command(
+        "ACL", "SETUSER", "ada", "reset", "on", ">secret", "~*", "&*", "+@all", *rules
+    )
+    try:
+        check_redis(f"redis://ada:secret@127.0.0.1:{redis.port}")
+    except DuckhallError as error:
+        return str(error).partition(". ")[0]
+
+
+def test_a_missing_permission_is_named_at_the_start():
+    with RedisProcess() as redis:
+        assert refusal(redis, "-cluster") is None
+        for rule in ("-@scripting", "-evalsha", "-script"):
+            assert "scripting" in refusal(redis, rule)
+        assert refusal(redis, "-subscribe", "-rpush") == "Redis does not allow RPUSH, SUBSCRIBE"
+        assert "ZADD" in refusal(redis, "resetkeys", "~duckhall:room:*")
+        assert "RPUSH" in refusal(redis, "resetkeys", "%R~*")
+        assert redis.client.keys() == []
+    with RedisProcess(cluster_enabled="yes", cluster_port=free_port()) as node:
+        assert refusal(node) is None
+        assert refusal(node, "-cluster|slots") == "Redis does not allow CLUSTER SLOTS"
+
+
+def test_the_start_up_check_lists_every_command_that_a_server_uses():
+    package = Path(outside_redis.__file__).parents[1]
+    files = [file for file in package.rglob("*.py") if file.stem not in ("prune", "append_only")]
+    words = {word for file in files for word in re.findall(r"""(?:call\('|b")([A-Z]+)\b""", file.read_text())}
+    with RedisProcess() as redis:
+        used = {word for word in words if word.lower().encode() in redis.client.command_list()}
+    assert used - {command.split()[0].upper() for command in outside_redis.COMMANDS} == {"EVALSHA"}
 
 
 @pytest.mark.parametrize(

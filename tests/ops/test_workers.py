@@ -109,6 +109,27 @@ async def test_stopping_drains_before_redis_stops_and_leaves_no_process(wires, w
             assert redis.llen(ROOM + players[0].room.encode()) == 2
 
 
+SLOW_IMPORT = """
+import os, pathlib, sys, time
+
+if "--multiprocessing-fork" in sys.orig_argv:
+    pathlib.Path(__file__).with_name(f"{os.getpid()}.importing").touch()
+    time.sleep(30)
+"""
+
+
+async def test_ctrl_c_while_workers_are_importing_prints_no_traceback(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(SLOW_IMPORT)
+    with ServerProcess("--workers", "2", env={"PYTHONPATH": str(tmp_path)}) as server:
+        await until(lambda: len(list(tmp_path.glob("*.importing"))) == 2)
+        workers = [psutil.Process(int(file.stem)) for file in tmp_path.glob("*.importing")]
+        processes = [*workers, psutil.Process(server.pid)]
+        for process in processes:
+            process.send_signal(signal.SIGINT)
+        await until(lambda: not any(map(alive, processes)))
+        assert "Traceback" not in server.output
+
+
 async def test_workers_do_not_outlive_a_killed_parent(wires):
     with ServerProcess("--workers", "2") as server:
         await one_wire_on_each_worker(server, wires)

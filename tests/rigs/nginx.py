@@ -19,18 +19,23 @@ events { worker_connections 4096; }
 http {
     access_log off;
     client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
-    include site.conf;
+    include *.site;
 }
 """
+_DEBIAN_SITE = "server { listen 127.0.0.1:%d default_server; server_name _; return 404; }"
 
 
 class NginxProcess:
-    """Only the addresses differ from the file: it listens on a free port, before servers on these ports."""
+    """Only the addresses differ from the file: it listens on a free port, before servers on these ports.
 
-    def __init__(self, *ports, site=None):
+    With `debian`, it has a default site too, as Debian's package does.
+    """
+
+    def __init__(self, *ports, site=None, debian=False):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}/games"
         self._ports = ports
+        self._debian = debian
         self._text = site or SITE.read_text()
 
     def _site(self):
@@ -40,13 +45,15 @@ class NginxProcess:
             return f"server 127.0.0.1:{port}{line[1]}" if (port := next(ports, None)) else ""
 
         site = re.sub(r"server 127\.0\.0\.1:\d+(.*)", upstream, self._text)
-        return site.replace("listen 80;", f"listen 127.0.0.1:{self.port};")
+        return site.replace("listen 80;", f"listen 127.0.0.1:{self.port};").replace("listen [::]:80;", "")
 
     def __enter__(self):
         self._folder = TemporaryDirectory(prefix="duckhall-nginx-")
         folder = Path(self._folder.name)
         (folder / "nginx.conf").write_text(_MAIN)
-        (folder / "site.conf").write_text(self._site())
+        (folder / "duckhall.site").write_text(self._site())
+        if self._debian:
+            (folder / "default.site").write_text(_DEBIAN_SITE % self.port)
         self._process = subprocess.Popen([PROGRAM, "-p", folder, "-c", "nginx.conf", "-e", "stderr"])
         wait_for(self._listening)
         return self

@@ -6,7 +6,8 @@ import signal
 import socket
 import sys
 import tempfile
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from ipaddress import ip_address
 from pathlib import Path
@@ -21,10 +22,11 @@ from .app import uvicorn_config
 from .ops.logs import configure_logs
 from .ops.metrics import FOLDER_VARIABLE
 from .ops.settings import Settings
-from .storage.outside_redis import inspect_redis, warn_of_losses
+from .storage.outside_redis import check_redis
 from .storage.private_redis import private_redis
 
 STOPS = (signal.SIGTERM, signal.SIGINT)
+MACOS_OPEN_MAX = 10240
 
 
 def serve(host: str, port: int, workers: int, data: Path, settings: Settings) -> None:
@@ -42,12 +44,12 @@ def serve(host: str, port: int, workers: int, data: Path, settings: Settings) ->
     nohup = signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
     on_hangup = signal.SIG_IGN if nohup else lambda *_: signal.raise_signal(signal.SIGTERM)
     signal.signal(signal.SIGHUP, on_hangup)
-    _raise_file_limit()
+    raise_file_limit()
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))
         address, port = listener.getsockname()[:2]
         if settings.redis:
-            warn_of_losses(inspect_redis(settings.redis))
+            check_redis(settings.redis)
         redis = settings.redis or stack.enter_context(private_redis(data))
         local_only = ip_address(address).is_loopback and not settings.public_url
         config = uvicorn_config(replace(settings, redis=redis, local_only=local_only), workers)
@@ -60,22 +62,52 @@ def serve(host: str, port: int, workers: int, data: Path, settings: Settings) ->
                 server.run([listener])
         else:
             os.environ[FOLDER_VARIABLE] = stack.enter_context(tempfile.TemporaryDirectory())
-            supervisor = Multiprocess(config, [listener])
+            supervisor = _Supervisor(config, [listener])
             signal.signal(signal.SIGHUP, on_hangup)  # in place of the supervisor's own
             if not early_stops:
                 supervisor.run()
 
 
-def _raise_file_limit() -> None:
-    hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    with suppress(ValueError, OSError):  # macOS refuses its own hard limit
-        resource.setrlimit(resource.RLIMIT_NOFILE, (hard if hard > 0 else 10240, hard))
+class _Supervisor(Multiprocess):
+    """Starts workers that Ctrl-C cannot reach, even while they import. It stops them itself, with SIGTERM."""
+
+    def init_processes(self) -> None:
+        with _holding_ctrl_c():
+            super().init_processes()
+
+    def keep_subprocess_alive(self) -> None:
+        with _holding_ctrl_c():
+            super().keep_subprocess_alive()
+
+
+@contextmanager
+def _holding_ctrl_c() -> Iterator[None]:
+    """Put off SIGINT until the end of the block. A process that is started in it never gets the signal."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def raise_file_limit() -> None:
+    """Allow as many open files as the system will. macOS calls its hard limit infinite, and refuses that."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (hard, max(soft, MACOS_OPEN_MAX)):
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+            return
 
 
 def _listen(host: str, port: int) -> socket.socket:
+    host = host.strip().removeprefix("[").removesuffix("]")
+    ipv6 = ":" in host
     try:
         return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=8192
+            (host, port),
+            family=socket.AF_INET6 if ipv6 else socket.AF_INET,
+            backlog=8192,
+            dualstack_ipv6=ipv6 and socket.has_dualstack_ipv6(),  # so that :: takes IPv4 too
         )
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"

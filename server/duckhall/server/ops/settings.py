@@ -1,11 +1,15 @@
 """What a host chooses, as each worker needs it."""
 
+import re
 from dataclasses import dataclass
 from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address
 from pathlib import Path
-from urllib.parse import urlsplit
 
 type Network = IPv4Network | IPv6Network
+
+_PORT = re.compile(r":\d+$")
+_HOP = re.compile(r"\[(.*)\](?::\d+)?|([^:]*):\d+")
+"""An address in brackets, or with a port, as some proxies write it."""
 
 
 @dataclass(frozen=True)
@@ -21,15 +25,15 @@ class Settings:
     local_only: bool = False
 
     def allows_origin(self, origin: str, host: str) -> bool:
-        """Whether a page from `origin` may open a socket to `host`."""
-        public = urlsplit(self.public_url)
-        allowed = (
-            f"http://{host}",
-            f"https://{host}",
-            f"{public.scheme}://{public.netloc}",
-            *self.allow_origin,
-        )
-        return "*" in allowed or origin.lower() in (one.lower().rstrip("/") for one in allowed)
+        """Whether a page from `origin` may open a socket to `host`, which is the request's Host header.
+
+        Proxies often drop the port from that header. If it has none, the page's port is not compared.
+        """
+        origin = _canonical(origin)
+        own = {_canonical(f"{scheme}://{host}") for scheme in ("http", "https")}
+        named = {_canonical(url) for url in (self.public_url, *self.allow_origin) if url}
+        portless = not _PORT.search(host) and _PORT.sub("", origin) in own
+        return portless or origin in own | named or "*" in self.allow_origin
 
     def client_address(self, peer: str, forwarded_for: list[str]) -> str:
         """Whom a request counts against: the nearest hop that is not our proxy, or its /64 in IPv6."""
@@ -41,7 +45,18 @@ class Settings:
             if not (hops and any(address in proxy for proxy in self.trust_proxy)):
                 break
             try:
-                address = ip_address(hops.pop())
+                address = ip_address(_without_port(hops.pop()))
             except ValueError:
                 break
         return str(address if address.version == 4 else IPv6Network((int(address), 64), strict=False))
+
+
+def _canonical(url: str) -> str:
+    """A URL's origin as a browser writes it: in lower case, with no path and no default port."""
+    scheme, _, rest = url.strip().lower().partition("://")
+    host = rest.partition("/")[0].removesuffix(":443" if scheme == "https" else ":80")
+    return f"{scheme}://{host}"
+
+
+def _without_port(hop: str) -> str:
+    return found[1] or found[2] or "" if (found := _HOP.fullmatch(hop)) else hop

@@ -113,21 +113,43 @@ SLOW_IMPORT = """
 import os, pathlib, sys, time
 
 if "--multiprocessing-fork" in sys.orig_argv:
-    pathlib.Path(__file__).with_name(f"{os.getpid()}.importing").touch()
-    time.sleep(30)
+    flag = pathlib.Path(__file__).with_name(f"{os.getpid()}.importing")
+    flag.touch()
+    while flag.exists():
+        time.sleep(0.01)
 """
+
+
+async def interrupt_imports(server, folder, count):
+    await until(lambda: len(list(folder.glob("*.importing"))) >= count)
+    flags = list(folder.glob("*.importing"))
+    processes = [psutil.Process(pid) for pid in [*(int(flag.stem) for flag in flags), server.pid]]
+    for process in processes:
+        process.send_signal(signal.SIGINT)
+
+    def ended():
+        for flag in folder.glob("*.importing"):
+            flag.unlink()
+        return not any(map(alive, processes))
+
+    await until(ended)
+    assert "Traceback" not in server.output
 
 
 async def test_ctrl_c_while_workers_are_importing_prints_no_traceback(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(SLOW_IMPORT)
     with ServerProcess("--workers", "2", env={"PYTHONPATH": str(tmp_path)}) as server:
-        await until(lambda: len(list(tmp_path.glob("*.importing"))) == 2)
-        workers = [psutil.Process(int(file.stem)) for file in tmp_path.glob("*.importing")]
-        processes = [*workers, psutil.Process(server.pid)]
-        for process in processes:
-            process.send_signal(signal.SIGINT)
-        await until(lambda: not any(map(alive, processes)))
-        assert "Traceback" not in server.output
+        await interrupt_imports(server, tmp_path, 2)
+
+
+async def test_ctrl_c_while_a_bots_process_is_importing_prints_no_traceback(tmp_path, wires):
+    (tmp_path / "sitecustomize.py").write_text(SLOW_IMPORT)
+    with ServerProcess(env={"PYTHONPATH": str(tmp_path)}) as server:
+        wire = await wires(server)
+        await wire.create(seats=2, bots=["search"])
+        if "prompt" in wire.last:
+            await wire.ask("act", **wire.move())
+        await interrupt_imports(server, tmp_path, 1)
 
 
 async def test_workers_do_not_outlive_a_killed_parent(wires):

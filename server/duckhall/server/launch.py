@@ -6,8 +6,8 @@ import signal
 import socket
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+import threading
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from ipaddress import ip_address
 from pathlib import Path
@@ -54,6 +54,7 @@ def serve(host: str, port: int, workers: int, data: Path, settings: Settings) ->
         local_only = ip_address(address).is_loopback and not settings.public_url
         config = uvicorn_config(replace(settings, redis=redis, local_only=local_only), workers)
         print(_banner(address, port, settings.public_url, None if settings.redis else data), flush=True)
+        _shield_children_from_ctrl_c()
         if workers == 1:
             server = uvicorn.Server(config)
             for stop in STOPS:
@@ -62,32 +63,20 @@ def serve(host: str, port: int, workers: int, data: Path, settings: Settings) ->
                 server.run([listener])
         else:
             os.environ[FOLDER_VARIABLE] = stack.enter_context(tempfile.TemporaryDirectory())
-            supervisor = _Supervisor(config, [listener])
+            supervisor = Multiprocess(config, [listener])
             signal.signal(signal.SIGHUP, on_hangup)  # in place of the supervisor's own
             if not early_stops:
                 supervisor.run()
 
 
-class _Supervisor(Multiprocess):
-    """Starts workers that Ctrl-C cannot reach, even while they import. It stops them itself, with SIGTERM."""
+def _shield_children_from_ctrl_c() -> None:
+    """Keep SIGINT from every process that is started from now on, even while it is still importing.
 
-    def init_processes(self) -> None:
-        with _holding_ctrl_c():
-            super().init_processes()
-
-    def keep_subprocess_alive(self) -> None:
-        with _holding_ctrl_c():
-            super().keep_subprocess_alive()
-
-
-@contextmanager
-def _holding_ctrl_c() -> Iterator[None]:
-    """Put off SIGINT until the end of the block. A process that is started in it never gets the signal."""
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+    A terminal signals them all, but the server stops its own, in order. They inherit this thread's
+    mask, and an idle thread takes the signal for this process.
+    """
+    threading.Thread(target=threading.Event().wait, daemon=True).start()
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 
 
 def raise_file_limit() -> None:

@@ -1,8 +1,9 @@
 """What a host chooses, as each worker needs it."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
-from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 from pathlib import Path
 
 type Network = IPv4Network | IPv6Network
@@ -35,19 +36,17 @@ class Settings:
         portless = not _PORT.search(host) and _PORT.sub("", origin) in own
         return portless or origin in own | named or "*" in self.allow_origin
 
+    def trusts(self, peer: str) -> bool:
+        """Whether this peer's X-Forwarded-For is believed."""
+        return any(_address(peer) in proxy for proxy in self.trust_proxy)
+
     def client_address(self, peer: str, forwarded_for: list[str]) -> str:
         """Whom a request counts against: the nearest hop that is not our proxy, or its /64 in IPv6."""
         hops = [hop.strip() for header in forwarded_for for hop in header.split(",")]
-        address = ip_address(peer)
-        while True:
-            if isinstance(address, IPv6Address):
-                address = address.ipv4_mapped or address
-            if not (hops and any(address in proxy for proxy in self.trust_proxy)):
-                break
-            try:
-                address = ip_address(_without_port(hops.pop()))
-            except ValueError:
-                break
+        address = _address(peer)
+        with suppress(ValueError):
+            while hops and self.trusts(str(address)):
+                address = _address(hops.pop())
         return str(address if address.version == 4 else IPv6Network((int(address), 64), strict=False))
 
 
@@ -58,5 +57,7 @@ def _canonical(url: str) -> str:
     return f"{scheme}://{host}"
 
 
-def _without_port(hop: str) -> str:
-    return found[1] or found[2] or "" if (found := _HOP.fullmatch(hop)) else hop
+def _address(hop: str) -> IPv4Address | IPv6Address:
+    found = _HOP.fullmatch(hop)
+    address = ip_address((found[1] or found[2] or "") if found else hop)
+    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address

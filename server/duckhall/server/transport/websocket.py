@@ -4,6 +4,7 @@ The `websockets` library does the handshake, and all parsing and serialising of 
 """
 
 import asyncio
+import re
 from collections.abc import Generator
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -24,11 +25,17 @@ from ..ops.limits import MESSAGE_WINDOW, SILENT_SECONDS, UNSENT_BYTES, Limits
 from ..ops.metrics import Metrics
 from ..ops.settings import Settings
 from .connections import Connections
+from .diagnosis import origin_problem, warn
 
 CLOSE_SECONDS = 1
 PING_SECONDS = 5
 """A socket's checks are up to 20 s apart, so a quiet one is pinged within 25 s."""
 TEXT = Opcode.TEXT
+
+_OTHER_HEADERS = re.compile(
+    rb"(?<=\n)(?!host:|origin:|upgrade:|connection:|sec-websocket-|x-forwarded-for:)[^\r].*\n", re.IGNORECASE
+)
+"""Those that a handshake does not read. Other programs' cookies can be longer than the parser allows."""
 
 
 class _Headers(dict[int, bytes]):
@@ -139,7 +146,7 @@ class WebSocket:
     def _handshake(self, data: bytes) -> None:
         """Uvicorn hands over the whole request in one piece."""
         protocol = ServerProtocol()
-        protocol.receive_data(data)
+        protocol.receive_data(_OTHER_HEADERS.sub(b"", data))
         for request in protocol.events_received():
             if isinstance(request, Request):
                 protocol.send_response(self._respond(protocol, request))
@@ -154,14 +161,14 @@ class WebSocket:
         endpoint, header = self.endpoint, request.headers.get_all
         if request.path.partition("?")[0] != "/ws":
             return protocol.reject(HTTPStatus.NOT_FOUND, "Game sockets are at /ws.\n")
-        if not all(
-            endpoint.settings.allows_origin(origin, "".join(header("Host"))) for origin in header("Origin")
-        ):
-            return protocol.reject(
-                HTTPStatus.FORBIDDEN, "This origin needs --public-url or --allow-origin.\n"
-            )
+        for origin in header("Origin"):
+            if problem := origin_problem(endpoint.settings, origin, "".join(header("Host"))):
+                warn("origin_refused", problem)
+                return protocol.reject(HTTPStatus.FORBIDDEN, f"{problem}\n")
         peer = self._transport.get_extra_info("peername") or ("0.0.0.0",)
         address = endpoint.settings.client_address(peer[0], header("X-Forwarded-For"))
+        if header("X-Forwarded-For") and not endpoint.settings.trusts(peer[0]):
+            warn("proxy_not_trusted", f"If {address} is your proxy, give --trust-proxy {address}.")
         try:
             endpoint.connections.check(address)
         except Refused as refusal:

@@ -1,15 +1,17 @@
 """What the browser tests share: devices, the way to a table, and checks that hold for every screen."""
 
 import json
+from base64 import b64encode
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 PATIENCE_MS = 30_000
-AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+NODE_MODULES = Path(__file__).parents[2] / "node_modules"
+AXE = NODE_MODULES / "axe-core/axe.min.js"
 
 # Chromium itself logs these, and no page can stop it: a server that is down, and a refusal over HTTP.
 _FROM_THE_NETWORK = ("WebSocket connection to", "net::ERR_CONNECTION", "status of 400", "status of 422")
@@ -74,7 +76,7 @@ def seat_two_and_a_bot(visit, url, game, **guests):
     bo.get_by_label("Your name").fill("Bo")
     button(bo, "Join").click()
     expect(button(ada, "Remove Bo")).to_be_visible()
-    button(ada, "Medium bot in seat 3").click()
+    button(ada, "Greedy, medium bot in seat 3").click()
     button(ada, "Start the game").click()
     for page in (ada, bo):
         expect(page.locator(".board")).to_be_visible()
@@ -95,3 +97,33 @@ def assert_usable(page):
         if one["impact"] in ("serious", "critical")
     ]
     assert not serious, json.dumps(serious, indent=1)
+
+
+def lobby_of_two(visit, url, game="Sitting Ducks", **hosts):
+    """Ada makes a room, and Bo sits down in it."""
+    ada = visit(url, name="Ada", **hosts)
+    from_hall(ada, game, "Make a room")
+    bo = visit(ada.url, name="Bo")
+    expect(button(ada, "Remove Bo")).to_be_visible()
+    return ada, bo
+
+
+def code_of(page):
+    return parse_qs(urlsplit(page.url).query)["room"][0]
+
+
+def scan(page):
+    """What the QR code on the screen says, by a decoder that shares no code with the encoder."""
+    picture = b64encode(page.get_by_role("img", name="QR code").screenshot()).decode()
+    page.evaluate(f"() => {{ {(NODE_MODULES / 'jsqr/dist/jsQR.js').read_text()} }}")
+    return page.evaluate(
+        """async (picture) => {
+            const image = Object.assign(new Image(), { src: `data:image/png;base64,${picture}` });
+            await image.decode();
+            const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
+            canvas.drawImage(image, 0, 0);
+            const { data, width, height } = canvas.getImageData(0, 0, image.width, image.height);
+            return jsQR(data, width, height).data;
+        }""",
+        picture,
+    )

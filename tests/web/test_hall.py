@@ -4,16 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from duckhall.lab.process import ServerProcess
-from tests.web.browsing import DESKTOP, PHONE, assert_usable, button, from_hall, seat_two_and_a_bot
+from tests.web.browsing import DESKTOP, PHONE, assert_usable, button, code_of, from_hall, seat_two_and_a_bot
 from tests.web.sitting_ducks import against_bots, expect_turn, line
 from tests.web.tap import creating
 
 MARKUP = "<img src=x onerror=alert(1)>🦆{0}"
 RIGHT_TO_LEFT = "\u202eبطة \x1b[31m" + "W" * 28
-
-
-def code_of(page):
-    return page.url.rpartition("=")[2]
 
 
 def test_the_way_to_a_first_game_is_small_and_from_this_host_alone(visit, duckhall_server):
@@ -51,7 +47,7 @@ def test_each_screen_fits_and_is_accessible_with_awkward_names(visit, duckhall_s
     guest.get_by_label("Message").fill(MARKUP + "x" * 300)
     guest.keyboard.press("Enter")
     expect(host.locator(".chat li bdi").last).to_have_text(MARKUP + "x" * 300)
-    expect(guest.locator(".chairs bdi").first).to_have_text(MARKUP)
+    expect(guest.locator(".seats bdi").first).to_have_text(MARKUP)
     assert_usable(host)
 
     button(host, "Start the game").click()
@@ -70,7 +66,7 @@ def test_the_host_arranges_a_public_room_that_others_find(visit, duckhall_server
     from_hall(ada, "Sitting Ducks", "Make a room")
     expect(button(ada, "Start the game")).to_be_disabled()
     ada.get_by_label("Public room").check()
-    button(ada, "Easy bot in seat 2").click()
+    button(ada, "Random, easy bot in seat 2").click()
     button(ada, "Remove Random Bot").click()
     expect(ada.get_by_label("Seats")).to_have_value("6")
     ada.get_by_label("Seats").select_option("3")
@@ -78,7 +74,7 @@ def test_the_host_arranges_a_public_room_that_others_find(visit, duckhall_server
 
     bo = visit(duckhall_server.http_url, name="Bo")
     button(bo.locator("li", has_text="Ada the host"), "Sit down").click()
-    expect(bo.locator(".chairs li")).to_have_count(3)
+    expect(bo.locator(".seats li")).to_have_count(3)
     expect(bo.get_by_label("Publisher's rulebook")).to_be_checked()
     expect(bo.get_by_label("Seats")).to_be_disabled()
     button(bo, "Rules").click()
@@ -86,6 +82,7 @@ def test_the_host_arranges_a_public_room_that_others_find(visit, duckhall_server
     button(bo, "Close").click()
 
     button(ada, "Remove Bo").click()
+    button(ada, "Remove them").click()
     expect(bo.get_by_text("You are watching.")).to_be_visible()
     bo.reload()
     expect(bo.get_by_text("You are watching.")).to_be_visible()
@@ -97,7 +94,8 @@ def test_a_code_is_taken_as_people_type_it(visit, duckhall_server):
     from_hall(ada, "Sitting Ducks", "Make a room")
     code = code_of(ada)
     bo = visit(duckhall_server.http_url, name="Bo")
-    for typed in ("quack", f" {code[:4].lower()}-{code[4:]} ", f"https://{'far.' * 20}example/?room={code}#"):
+    links = (f"https://{'far.' * 20}example/?room={code}#", f"{ada.url}.", f"Come to {ada.url} at eight?")
+    for typed in ("quack", f" {code[:4].lower()}-{code[4:]} ", f"{code}!", *links):
         bo.get_by_label("Room code or link").fill(typed)
         button(bo, "Join").click()
         if typed == "quack":

@@ -25,13 +25,13 @@ def test_from_the_hall_through_a_lobby_and_a_game_and_back(visit, duckhall_serve
 
     bo = visit(ada.url, device=width)
     tab_to(bo.get_by_label("Your name"), *"Bo", "Enter")
-    expect(bo.locator(".chairs li")).to_have_count(5)
+    expect(bo.locator(".seats li")).to_have_count(5)
     expect(bo.get_by_label("Publisher's rulebook")).to_be_checked()
     tab_to(bo.get_by_label("Message"), *"Hi", "Enter")
     expect(ada.locator(".chat li")).to_have_text("Bo Hi")
-    tab_to(button(ada, "Easy bot in seat 3"))
+    tab_to(button(ada, "Random, easy bot in seat 3"))
     tab_to(button(ada, "Remove Random Bot"))
-    expect(ada.locator(".chairs .taken")).to_have_count(2)
+    expect(ada.locator(".seats .taken")).to_have_count(2)
     tab_to(button(ada, "Start the game"))
 
     expect(bo.locator(".gallery")).to_be_visible()

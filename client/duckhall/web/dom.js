@@ -5,7 +5,7 @@
  * `style` is an object of CSS properties. `on…` are handlers. The rest are attributes, absent when nullish
  * or false (`aria-…` says "false").
  * @typedef {Record<string, any>} Props
- * @typedef {{ tag: string, classes: string[], props: Props, children: Child[] }} Sketch
+ * @typedef {{ tag: string, classes: string[], props: Props, children: Child[] }} Sketch An element, described.
  * @typedef {Sketch | Element | string | number | false | null | undefined | Child[]} Child
  * @typedef {{ node: Element | Text, props: Props, sketch?: Sketch }} Drawn
  */
@@ -51,6 +51,21 @@ export function patch(parent, ...children) {
       if (one.node.nodeValue !== child) one.node.nodeValue = child;
     } else if (!(child instanceof Element) && child !== one.sketch) refresh(one, child);
   }
+}
+
+/**
+ * Change the page without losing the keyboard's place. If the focused element is moved, it keeps the focus.
+ * If it is removed, the focus goes to the nearest of its ancestors that has a `tabindex`.
+ * @param {() => void} change
+ */
+export function keepingFocus(change) {
+  const candidates = [];
+  for (let one = document.activeElement; one; one = one.parentElement?.closest("[tabindex]") ?? null) {
+    candidates.push(/** @type {HTMLElement} */ (one));
+  }
+  change();
+  if (document.activeElement !== document.body) return;
+  candidates.find((one) => one.isConnected)?.focus({ preventScroll: true });
 }
 
 /**

@@ -1,50 +1,57 @@
 // Starts the page, and shows the screen that its address names.
 
-import { h, patch } from "./dom.js";
-import { Link, Refused } from "./link.js";
-import { recall, remember } from "./saved.js";
-import { door, nickname } from "./screens/door.js";
+import { Connection, Refused } from "./connection.js";
+import { h, keepingFocus, patch } from "./dom.js";
+import { banner } from "./parts/banner.js";
+import { playerName } from "./parts/name.js";
+import { onSavedElsewhere, recall, remember } from "./saved.js";
 import { hall } from "./screens/hall.js";
+import { invitation } from "./screens/invitation.js";
 import { play } from "./screens/play.js";
 import { replay } from "./screens/replay.js";
+import { roomCode } from "./typed.js";
 
+/** @import { Ask } from "./connection.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { Guide } from "./protocol.js" */
 /**
  * What every screen is given.
  * @typedef {object} Page
- * @property {Link} link
+ * @property {Connection} connection
  * @property {Guide[]} guides Empty until they have loaded.
  * @property {Promise<void>} guidesLoaded
  * @property {AbortSignal} signal Aborts when the screen closes.
  * @property {() => void} redraw
- * @property {(query: string, luggage?: Luggage) => void} go
+ * @property {(query: string, state?: RouteState) => void} go
  * @property {(name: string) => void} rename
  * @property {(notice: Child) => void} toast
- * @property {(work: Promise<unknown>) => void} attempt Tells the player if the server refuses.
- * @property {(dialog?: () => Child) => void} popUp Opens a dialog, or closes it.
+ * @property {(work: Promise<unknown>) => void} attempt Tells the player if their request must wait, or is refused.
+ * @property {(request: Ask) => void} send Attempts a request whose answer says nothing more.
+ * @property {(dialog?: () => Child) => void} showDialog Opens a dialog, or closes it.
  *
- * @typedef {{ fresh?: boolean, log?: Blob }} Luggage `fresh` marks a room that the player has only now sat in.
+ * @typedef {{ fresh?: boolean, log?: Blob }} RouteState `fresh` marks a room that the player has only now sat in.
  * @typedef {() => { title: string, body: Child }} Screen
  */
 
 const TOAST_MS = 6000;
 const RETRY_MS = 2000;
+const WAITING = "You are offline. That will be done once you are back.";
 
 const dialog = document.createElement("dialog");
 /** @type {Screen | undefined} */
 let screen;
 /** @type {(() => Child) | undefined} */
-let popUp;
+let dialogContent;
 /** @type {Child} */
 let toast;
 let toastTimer = 0;
 let closing = new AbortController();
 let stale = false;
+let wasOffline = false;
 
 /** @type {Page} */
 const page = {
-  link: new Link(recall("name") || nickname(), () => page.redraw()),
+  connection: new Connection(playerName, onConnectionChange),
   guides: [],
   guidesLoaded: loadGuides(),
   signal: closing.signal,
@@ -52,17 +59,16 @@ const page = {
     if (!stale) queueMicrotask(draw);
     stale = true;
   },
-  go(query, luggage) {
+  go(query, state) {
     if (query === location.search) history.replaceState(null, "", `./${query}`);
     else history.pushState(null, "", `./${query}`);
-    route(luggage);
+    route(state);
     scrollTo(0, 0);
   },
   rename(name) {
+    const changed = name !== playerName();
     remember("name", name);
-    if (name === page.link.name) return;
-    page.link.name = name;
-    page.link.connect();
+    if (changed) page.connection.connect();
   },
   toast(notice) {
     toast = notice;
@@ -71,25 +77,28 @@ const page = {
     page.redraw();
   },
   attempt(work) {
+    if (page.connection.state === "offline") page.toast(WAITING);
     work.catch((error) => (error instanceof Refused ? page.toast(error.message) : reportError(error)));
   },
-  popUp(content) {
-    popUp = content;
+  send: (request) => page.attempt(page.connection.ask(request)),
+  showDialog(content) {
+    dialogContent = content;
     page.redraw();
   },
 };
 
-/** @param {Luggage} luggage */
+/** @param {RouteState} state */
 function route({ fresh = false, log } = {}) {
   closing.abort();
   closing = new AbortController();
   page.signal = closing.signal;
   const query = new URLSearchParams(location.search);
-  const code = query.get("room");
+  const code = query.get("room") && roomCode(location.href);
   if (query.has("replay")) screen = replay(page, log ?? query.get("replay") ?? "");
   else if (!code) screen = hall(page);
-  else screen = recall("name") ? play(page, code, fresh) : door(page);
-  page.popUp(undefined);
+  else if (recall("name")) screen = play(page, code, { fresh, watch: query.has("watch") });
+  else screen = invitation(page, code);
+  page.showDialog(undefined);
 }
 
 function draw() {
@@ -97,27 +106,30 @@ function draw() {
   if (!screen) return;
   const { title, body } = screen();
   if (document.title !== title) document.title = title;
-  const notices = h("div.notices", { role: "status" }, banner(), toast && h("p.toast", {}, toast));
-  patch(document.body, notices, body, dialog);
-  patch(dialog, popUp?.());
-  if (!popUp) dialog.close();
+  const notices = h("div.notices", { role: "status" }, banner(page), toast && h("p.toast", {}, toast));
+  keepingFocus(() => {
+    patch(document.body, !dialogContent && notices, body, dialog); // a dialog would hide the notices
+    patch(dialog, dialogContent && [notices, dialogContent()]);
+  });
+  if (!dialogContent) dialog.close();
   else if (!dialog.open) dialog.showModal();
 }
 
-function banner() {
-  const { state, trouble } = page.link;
-  if (state === "outdated") {
-    const reload = h("button.button.small", { onclick: () => location.reload() }, "Reload");
-    return h("p.banner", {}, `This page and the server no longer match. ${trouble}`, reload);
+function onConnectionChange() {
+  const { state } = page.connection;
+  if (state === "online" && wasOffline) {
+    if (toast === WAITING) page.toast(undefined);
+    if (page.guides.length > 0) loadGuides(); // a server that restarted may have other games or quests
   }
-  if (state === "offline") return h("p.banner", {}, `You are offline. Reconnecting… ${trouble}`);
-  return trouble && h("p.banner", {}, `${trouble} Trying again…`);
+  wasOffline = state === "offline";
+  page.redraw();
 }
 
 /** @returns {Promise<void>} */
 async function loadGuides() {
   try {
     const response = await fetch("games");
+    if (!response.ok) throw new Error(response.statusText);
     page.guides = await response.json();
     page.redraw();
   } catch {
@@ -127,7 +139,9 @@ async function loadGuides() {
 }
 
 dialog.setAttribute("aria-labelledby", "dialog-title");
-dialog.addEventListener("close", () => dialog.open || page.popUp(undefined));
+dialog.addEventListener("close", () => dialog.open || page.showDialog(undefined));
 dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
 addEventListener("popstate", () => route());
+onSavedElsewhere("name", () => page.connection.connect());
+onSavedElsewhere("muted", page.redraw);
 route();

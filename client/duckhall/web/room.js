@@ -1,13 +1,13 @@
 // A room as the server last told it. What the board shows may lag behind: see stage.js.
 
-import { Refused } from "./link.js";
+import { Refused } from "./connection.js";
 
-/** @import { Link } from "./link.js" */
+/** @import { Connection } from "./connection.js" */
 /** @import { Action, Message, Presence, Said, Table, Update, Waiting } from "./protocol.js" */
 /** @typedef {Update & { table: Table }} Frame An update, with the table as it then stood. */
 /**
  * @typedef {object} Listener
- * @property {(frame: Frame, missed: boolean) => void} framed `missed` marks what happened before entry.
+ * @property {(frame: Frame, missed: boolean) => void} updated `missed` marks what happened before entry.
  * @property {() => void} entered
  * @property {() => void} reset All earlier frames were of a history that is gone.
  * @property {(said: Said) => void} said
@@ -28,29 +28,43 @@ export class Room {
   deadline;
   /** Why the room cannot be entered. */
   refusal = "";
+  /** The code with which a seat was refused, if the viewer watches instead. */
+  noSeat = "";
   /** @type {number | undefined} */
   #answered;
   #inside = false;
   /** The latest `seq` at the time of entry. */
   #entrySeq = 0;
-  #link;
+  #connection;
   #listener;
+  #watch;
 
   /**
    * @param {string} code As typed. It becomes the true code on entry.
-   * @param {Link} link
+   * @param {Connection} connection
    * @param {Listener} listener
+   * @param {boolean} watch Whether to enter as a spectator even if a seat is free.
    */
-  constructor(code, link, listener) {
+  constructor(code, connection, listener, watch) {
     this.code = code;
-    this.#link = link;
+    this.#connection = connection;
     this.#listener = listener;
+    this.#watch = watch;
   }
 
   /** The viewer's seat, if any. */
   get seat() {
-    const seat = this.latest?.table.seats.findIndex(({ player }) => player === this.#link.welcome?.player);
+    const seat = this.latest?.table.seats.findIndex(({ player }) => player === this.#connection.player);
     return seat === -1 ? undefined : seat;
+  }
+
+  /** Whether the viewer may arrange the room. */
+  get hosting() {
+    return this.latest !== undefined && this.latest.table.host === this.#connection.player;
+  }
+
+  get #spectating() {
+    return this.latest ? this.seat === undefined : this.#watch;
   }
 
   /** Whether the updates from before entry have all come. */
@@ -76,11 +90,11 @@ export class Room {
    * @param {"join" | "watch"} type
    * @returns {Promise<void>}
    */
-  async enter(type = this.latest && this.seat === undefined ? "watch" : "join") {
+  async enter(type = this.#spectating ? "watch" : "join") {
     const { seq = 0, mark } = this.latest ?? {};
     this.#inside = false;
     try {
-      const ok = await this.#link.ask({ type, room: this.code, after: seq, mark }, { early: true });
+      const ok = await this.#connection.ask({ type, room: this.code, after: seq, mark }, { early: true });
       this.code = ok.room ?? this.code;
       this.#inside = true;
       if (ok.reset) this.#forget();
@@ -89,14 +103,17 @@ export class Room {
       this.#listener.entered();
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      if (type === "join" && NO_SEAT.includes(error.code)) return this.enter("watch");
+      if (type === "join" && NO_SEAT.includes(error.code)) {
+        this.noSeat = error.code;
+        return this.enter("watch");
+      }
       this.refusal = error.message;
     }
     this.#listener.changed();
   }
 
   /** @param {Message} message */
-  hear(message) {
+  receive(message) {
     if (!this.#inside || !("room" in message) || message.room !== this.code) return;
     if (message.type === "update") this.#update(message);
     else if (message.type === "error") this.refusal = message.message;
@@ -115,7 +132,7 @@ export class Room {
     this.#answered = prompt;
     this.#listener.changed();
     try {
-      await this.#link.ask({ type: "act", room: this.code, prompt, action });
+      await this.#connection.ask({ type: "act", room: this.code, prompt, action });
     } catch (error) {
       if (this.#answered === prompt) this.#answered = undefined;
       this.#listener.changed();
@@ -128,9 +145,13 @@ export class Room {
     if (update.reset) this.#forget();
     const table = update.table ?? this.latest?.table;
     if (!table || update.seq <= (this.latest?.seq ?? 0)) return;
+    if (this.latest && update.seq > this.latest.seq + 1) {
+      this.enter(); // an update was lost, and entering again fetches all since the last one
+      return;
+    }
     this.latest = { ...update, table };
     this.#setClock(update.waiting);
-    this.#listener.framed(this.latest, update.seq <= this.#entrySeq);
+    this.#listener.updated(this.latest, update.seq <= this.#entrySeq);
   }
 
   /** @param {Waiting | null | undefined} waiting */
@@ -140,7 +161,7 @@ export class Room {
 
   /** An act meant for a history that is gone must not be played in the true one. */
   #forget() {
-    this.#link.drop(({ question }) => question.type === "act");
+    this.#connection.drop(({ request }) => request.type === "act");
     this.latest = undefined;
     this.#answered = undefined;
     this.#entrySeq = 0;

@@ -1,6 +1,6 @@
 // What this browser remembers. Keys hold the site's path, so two servers behind one host name stay apart.
 
-/** @typedef {"token" | "name" | "pace"} Key */
+/** @typedef {"token" | "name" | "pace" | "muted" | "clockChosenIn"} Key */
 
 const PREFIX = `duckhall.1:${new URL(".", location.href).pathname}:`;
 
@@ -27,4 +27,13 @@ export function remember(key, value) {
   } catch {
     // It lasts until the page closes.
   }
+}
+
+/**
+ * Be told when another tab changes a value.
+ * @param {Key} key
+ * @param {() => void} changed
+ */
+export function onSavedElsewhere(key, changed) {
+  addEventListener("storage", (event) => event.key === PREFIX + key && changed());
 }

@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { duck } from "./duck.js";
+import { isBlank } from "./typed.js";
 
 /** @import { Scene } from "./boards.js" */
 /** @import { Table } from "./protocol.js" */
@@ -19,7 +20,7 @@ export const plain = (text) => text.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/
  */
 export function nameOf(table, seat) {
   const own = table.seats[seat]?.name;
-  if (!own) return `Seat ${seat + 1}`;
+  if (!own || isBlank(own)) return `Seat ${seat + 1}`;
   const shared = table.seats.filter(({ name }) => name === own).length > 1;
   return plain(shared ? `${own} ${seat + 1}` : own);
 }
@@ -30,6 +31,22 @@ export function nameOf(table, seat) {
  * @param {number} seat
  */
 export const name = (table, seat) => h("bdi.name", { class: [`seat-${seat}`] }, nameOf(table, seat));
+
+/**
+ * The names of those who have a seat, between commas.
+ * @param {Table} table
+ */
+export const takenSeats = (table) =>
+  table.seats
+    .flatMap(({ player, bot }, seat) => (player || bot ? [nameOf(table, seat)] : []))
+    .map((name, index) => [index > 0 && ", ", h("bdi", {}, name)]);
+
+/**
+ * The guide to a table's game, once the guides have loaded.
+ * @param {import("./main.js").Page} page
+ * @param {Table} table
+ */
+export const guideOf = (page, table) => page.guides.find(({ id }) => id === table.game);
 
 /**
  * A sentence from the server, in which `{2}` stands for seat 2.

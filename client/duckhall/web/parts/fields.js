@@ -1,6 +1,7 @@
 // Form controls.
 
 import { h } from "../dom.js";
+import { isBlank } from "../typed.js";
 
 /** @import { Child } from "../dom.js" */
 
@@ -42,21 +43,21 @@ export function checkbox(label, text, checked, choose) {
 
 /**
  * One line of text and its button. Blank text is not submitted.
- * @param {import("../dom.js").Props} field
+ * @param {import("../dom.js").Props | HTMLInputElement} field The input, or its properties.
  * @param {Child} button
- * @param {(text: string, form: HTMLFormElement) => void} submit
+ * @param {(text: string) => void} submit
  */
 export function oneLine(field, button, submit) {
   /** @param {SubmitEvent & { target: HTMLFormElement }} event */
   const onsubmit = (event) => {
     event.preventDefault();
     const text = String(new FormData(event.target).get("text")).trim();
-    if (text) submit(text, event.target);
+    if (!isBlank(text)) submit(text);
   };
   return h(
     "form.one-line",
     { onsubmit },
-    h("input", { name: "text", autocomplete: "off", ...field }),
+    field instanceof Element ? field : h("input", { name: "text", autocomplete: "off", ...field }),
     button,
   );
 }

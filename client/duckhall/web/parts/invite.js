@@ -1,49 +1,36 @@
-// The invite link, and the truth about who can use it.
+// A room's code, invite link and QR code.
 
-import { find, h } from "../dom.js";
+import { h } from "../dom.js";
+import { dialogBody } from "./layout.js";
+import { qrCode } from "./qr.js";
+import { copyField, loopbackWarning, publicUrl } from "./share.js";
 
 /** @import { Page } from "../main.js" */
 
-const LOOPBACK = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
-
-/** @param {Page} page */
-async function copy(page) {
-  const field = /** @type {HTMLInputElement} */ (find(".invite input"));
-  field.select();
-  // Plain HTTP has no clipboard object, but the older command works there.
-  const written = navigator.clipboard?.writeText(field.value).then(
-    () => true,
-    () => false,
-  );
-  const copied = (await written) || document.execCommand("copy");
-  page.toast(copied ? "The link is copied." : "The link is selected. Copy it from there.");
-}
+/** @param {string} code */
+const codeLabel = (code) => h("b.code", { title: "Room code" }, code);
 
 /**
  * @param {Page} page
  * @param {string} code
  */
 export function invite(page, code) {
-  const { public_url, local_only } = page.link.welcome ?? {};
-  const url = new URL(`./?room=${code}`, public_url ? public_url.replace(/\/?$/, "/") : location.href);
-  const advice = local_only
-    ? ["To let friends in, start the server with ", h("code", {}, "make run HOST=0.0.0.0"), ", or give it "]
-    : ["To let friends in, open this page by this computer's network address, or give the server "];
+  const url = publicUrl(page, `?room=${code}`);
+  async function showQr() {
+    const qr = await qrCode(url.href, "QR code of the invite link");
+    page.showDialog(() => dialogBody(page, "Scan to join", qr, codeLabel(code), loopbackWarning(page, url)));
+  }
   return h(
     "section.panel.stack.invite",
     {},
-    h("div.heading", {}, h("h2", {}, "Invite friends"), h("b.ticket", { title: "Room code" }, code)),
+    h("h2", {}, "Invite friends"),
+    copyField(page, url, "Invite link"),
     h(
-      "div.one-line",
+      "div.heading",
       {},
-      h("input", { readonly: true, value: url.href, "aria-label": "Invite link" }),
-      h("button.button.primary", { onclick: () => copy(page) }, "Copy link"),
+      codeLabel(code),
+      h("button.button.small", { onclick: () => page.attempt(showQr()) }, "Show QR code"),
     ),
-    LOOPBACK.test(url.hostname) &&
-      h("p.caution", {}, h("b", {}, "This link works only on this computer. "), [
-        advice,
-        h("code", {}, "--public-url"),
-        ".",
-      ]),
+    loopbackWarning(page, url),
   );
 }

@@ -3,7 +3,8 @@
 import { h } from "../dom.js";
 import { duck } from "../duck.js";
 import { name, sentence } from "../seats.js";
-import { goTo, sheet } from "./frame.js";
+import { dialogBody } from "./layout.js";
+import { nextSteps } from "./rematch.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Page } from "../main.js" */
@@ -65,28 +66,12 @@ function reason(moves) {
 export function result(page, room, moves) {
   const { table, outcome } = room.latest ?? {};
   if (!table || !outcome) return null;
-  const again = async () => {
-    const next = await page.link.ask({ type: "rematch", room: room.code });
-    page.go(`?room=${next.room}`, { fresh: true });
-  };
-  const rematch = table.rematch ? "Join the rematch" : "Rematch";
-  return sheet(
+  return dialogBody(
     page,
     verdict(table, outcome, room.seat),
     reason(moves),
     podium(table, outcome),
-    h(
-      "div.row.next",
-      {},
-      room.seat !== undefined &&
-        h("button.button.primary", { onclick: () => page.attempt(again()) }, rematch),
-      room.seat === undefined &&
-        table.rematch &&
-        goTo(page, "a.button", `?room=${table.rematch}`, "To the rematch"),
-      goTo(page, "a.button", `?replay=${room.code}`, "Watch the replay"),
-      h("a.button", { href: `rooms/${room.code}/log`, download: `${room.code}.jsonl` }, "Download the log"),
-      goTo(page, "a.button", "", "Back to the hall"),
-    ),
+    nextSteps(page, room),
     h(
       "details.quiet",
       {},

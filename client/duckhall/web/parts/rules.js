@@ -1,7 +1,7 @@
 // A game's rules and cards, in the server's words.
 
 import { h } from "../dom.js";
-import { sheet } from "./frame.js";
+import { dialogBody } from "./layout.js";
 
 /** @import { Page } from "../main.js" */
 /** @import { Entry, Guide, Options } from "../protocol.js" */
@@ -36,7 +36,7 @@ const glossary = (entries) =>
  */
 export function rulesButton(page, guide, options = {}) {
   const rules = () =>
-    sheet(
+    dialogBody(
       page,
       `How to play ${guide.title}`,
       h(
@@ -47,5 +47,5 @@ export function rulesButton(page, guide, options = {}) {
         glossary([...cardsOf(guide, options).values()]),
       ),
     );
-  return h("button.button.small", { onclick: () => page.popUp(rules) }, "Rules");
+  return h("button.button.small", { onclick: () => page.showDialog(rules) }, "Rules");
 }

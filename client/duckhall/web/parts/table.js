@@ -5,7 +5,7 @@ import { duck } from "../duck.js";
 import { remember } from "../saved.js";
 import { chosenPace, SPEEDS } from "../stage.js";
 import { select } from "./fields.js";
-import { logPanel, story } from "./talk.js";
+import { logPanel, story } from "./moves.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Page } from "../main.js" */

@@ -1,49 +1,47 @@
 // The front page: the games, and every way into one.
 
 import { hasBoard } from "../boards.js";
-import { find, h } from "../dom.js";
+import { randomKey } from "../connection.js";
+import { h } from "../dom.js";
 import { duck } from "../duck.js";
-import { randomKey } from "../link.js";
 import { logPicker, oneLine } from "../parts/fields.js";
+import { seedWarning } from "../parts/layout.js";
+import { nameField, saveName } from "../parts/name.js";
 import { rulesButton } from "../parts/rules.js";
-import { nameOf } from "../seats.js";
-import { NAME_FIELD } from "./door.js";
+import { guideOf, takenSeats } from "../seats.js";
+import { roomCode } from "../typed.js";
 
-/** @import { Question } from "../link.js" */
+/** @import { Ask } from "../connection.js" */
 /** @import { Page, Screen } from "../main.js" */
 /** @import { Guide, Listed, Ok } from "../protocol.js" */
 
 const REFRESH_MS = 4000;
-const LONGEST_CODE = 64;
 
 /**
  * @param {Page} page
  * @returns {Screen}
  */
 export function hall(page) {
-  const { link, signal } = page;
+  const { connection, signal } = page;
   /** @type {Ok | undefined} */
   let rooms;
   let sitting = false;
-  /** Read from the field, because a phone may not say that it changed before a button is pressed. */
-  const rename = () =>
-    page.rename(/** @type {HTMLInputElement} */ (find(".marquee input")).value.trim() || link.name);
 
   async function refresh() {
-    if (!document.hidden || !rooms) rooms = await link.ask({ type: "list_rooms" });
+    if (!document.hidden || !rooms) rooms = await connection.ask({ type: "list_rooms" });
     if (signal.aborted) return;
     page.redraw();
-    setTimeout(() => signal.aborted || page.attempt(refresh()), REFRESH_MS);
+    setTimeout(() => signal.aborted || refresh(), REFRESH_MS);
   }
 
-  /** @param {Question} question */
-  async function sit(question) {
+  /** @param {Ask} request */
+  async function sit(request) {
     if (sitting) return; // a double click makes one room
     sitting = true;
-    rename();
+    saveName(page);
     try {
-      const { room } = await link.ask(question);
-      if (!signal.aborted) page.go(`?room=${room}`, { fresh: question.type !== "watch" });
+      const { room } = await connection.ask(request);
+      if (!signal.aborted) page.go(`?room=${room}`, { fresh: request.type !== "watch" });
     } finally {
       sitting = false;
     }
@@ -51,18 +49,17 @@ export function hall(page) {
 
   /** @param {string} typed A code, or a whole invite link. */
   function join(typed) {
-    const code = new URLSearchParams(typed.split(/[?#]/)[1]).get("room") ?? typed;
     // Watching first leaves a mistyped code here, where it can be corrected.
-    page.attempt(sit({ type: "watch", room: code.slice(0, LONGEST_CODE) }));
+    page.attempt(sit({ type: "watch", room: roomCode(typed) }));
   }
 
   /** @param {Guide} guide */
-  function poster(guide) {
+  function gameCard(guide) {
     const { id: game, usual_seats, min_seats, max_seats } = guide;
     const bots = Array(usual_seats - 1).fill("greedy");
-    /** @type {(selector: string, label: string, question: () => Question) => import("../dom.js").Sketch} */
-    const button = (selector, label, question) =>
-      h(selector, { onclick: () => page.attempt(sit(question())) }, label);
+    /** @type {(selector: string, label: string, request: () => Ask) => import("../dom.js").Sketch} */
+    const button = (selector, label, request) =>
+      h(selector, { onclick: () => page.attempt(sit(request())) }, label);
     return h(
       "section.panel.game",
       { "aria-label": guide.title },
@@ -70,11 +67,15 @@ export function hall(page) {
       h("div.heading", {}, h("h2", {}, guide.title), rulesButton(page, guide)),
       h("p", {}, guide.blurb, h("span.quiet", {}, ` For ${min_seats} to ${max_seats} players.`)),
       h(
-        "div.ways",
+        "div.starts",
         {},
         button("button.button.primary", "Play with bots", () => {
           return { type: "create", game, bots, turn_seconds: 0, key: randomKey() };
         }),
+        min_seats === 1 &&
+          button("button.button.alone", "Play alone", () => {
+            return { type: "create", game, seats: 1, turn_seconds: 0, key: randomKey() };
+          }),
         button("button.button", "Make a room", () => ({
           type: "create",
           game,
@@ -91,25 +92,29 @@ export function hall(page) {
    * @param {string} verb
    */
   function line({ room, table, started, your_turn }, verb) {
-    const taken = table.seats.flatMap(({ player, bot }, seat) =>
-      player || bot ? [nameOf(table, seat)] : [],
-    );
-    const state = started ? "in play" : `${taken.length} of ${table.seats.length} seats`;
-    const title = page.guides.find(({ id }) => id === table.game)?.title ?? table.game;
-    const names = taken.map((name, index) => [index > 0 && ", ", h("bdi", {}, name)]);
+    const names = takenSeats(table);
+    const state = started ? "in play" : `${names.length} of ${table.seats.length} seats`;
+    const title = guideOf(page, table)?.title ?? table.game;
     const onclick = () => {
-      rename();
+      saveName(page);
       page.go(`?room=${room}`);
     };
     return h(
       "li",
       { key: room },
-      h("div", {}, h("b", {}, title), h("span.quiet", {}, ` · ${state}`), h("p.quiet", {}, names)),
+      h(
+        "div",
+        {},
+        h("b", {}, title),
+        h("span.quiet", {}, ` · ${state}`),
+        h("p.quiet", {}, names),
+        seedWarning(table, "small.seed"),
+      ),
       h("button.button.small", { class: [your_turn && "primary"], onclick }, your_turn ? "Your turn" : verb),
     );
   }
 
-  page.attempt(refresh());
+  refresh();
   return () => {
     const yours = rooms?.yours ?? [];
     const open = (rooms?.open ?? []).filter(({ room }) => !yours.some((one) => one.room === room));
@@ -121,10 +126,10 @@ export function hall(page) {
     const body = [
       h("div.awning", {}),
       h(
-        "header.marquee",
+        "header.masthead",
         {},
         h("div.brand", {}, duck(3), h("h1", {}, "Duckhall"), h("p", {}, "Tabletop games, with ducks")),
-        h("label.field", {}, "Playing as", h("input", { ...NAME_FIELD, value: link.name, onchange: rename })),
+        nameField(page),
       ),
       h(
         "main.hall",
@@ -140,7 +145,7 @@ export function hall(page) {
               yours.map((listed) => line(listed, "Return")),
             ),
           ),
-        h("div.games", {}, page.guides.filter(({ id }) => hasBoard(id)).map(poster)),
+        h("div.games", {}, page.guides.filter(({ id }) => hasBoard(id)).map(gameCard)),
         h(
           "section.panel.stack.rooms",
           {},

@@ -1,13 +1,14 @@
 // A room: its lobby, then its game, then the result.
 
+import { chime, muteButton } from "../chime.js";
 import { h } from "../dom.js";
-import { loading, mishap, sheet, topBar } from "../parts/frame.js";
+import { Chat, isTyping } from "../parts/chat.js";
+import { confirm, errorScreen, loading, seedWarning, topBar } from "../parts/layout.js";
 import { result, verdict } from "../parts/result.js";
 import { rulesButton } from "../parts/rules.js";
 import { status, table } from "../parts/table.js";
-import { chatPanel, saying } from "../parts/talk.js";
 import { Room } from "../room.js";
-import { name } from "../seats.js";
+import { guideOf, name } from "../seats.js";
 import { Stage, sceneOf } from "../stage.js";
 import { lobby } from "./lobby.js";
 
@@ -23,70 +24,78 @@ const OLD_CHAT_MS = 1000;
 /**
  * @param {Page} page
  * @param {string} code
- * @param {boolean} fresh Whether the game is new to the player, so that its first moves are worth acting out.
+ * @param {{ fresh: boolean, watch: boolean }} how A `fresh` game is new to the player, so its first moves are
+ *   acted out. With `watch`, no seat is taken.
  * @returns {Screen}
  */
-export function play(page, code, fresh) {
-  const { link, signal } = page;
+export function play(page, code, { fresh, watch }) {
+  const { connection, signal } = page;
   const stage = new Stage(page, {
     scene: (frame, guide) => ({ ...sceneOf(frame, guide), absent: room.absent, prompt: room.prompt }),
     act: (action) => page.attempt(room.act(action)),
   });
-  const room = new Room(code.slice(0, 64), link, {
-    framed(frame, missed) {
+  /** @type {import("../room.js").Listener} */
+  const listener = {
+    updated(frame, missed) {
       stage.push(frame);
       if (missed && !fresh) stage.hurry();
+      if (frame.prompt && frame.prompt.id !== promptId) chimeDue = !movedIn(frame);
+      promptId = frame.prompt?.id;
     },
     reset: () => stage.jump([]),
     entered() {
-      history.replaceState(null, "", `?room=${room.code}`);
+      history.replaceState(null, "", `?room=${room.code}${watch ? "&watch" : ""}`);
       if (enteredAt) fresh = false;
       enteredAt = Date.now();
     },
-    said: overhear,
+    said: toastUnseenChat,
     changed() {
       stage.redraw();
       page.redraw();
     },
-  });
+  };
+  const room = new Room(code, connection, listener, watch);
+  const chat = new Chat(page, room);
   let enteredAt = 0;
+  let inLobby = false;
   let resultShown = false;
+  /** @type {number | undefined} */
+  let promptId;
+  let chimeDue = false;
 
-  link.follow(room);
+  connection.subscribe(room, signal);
   const ticker = setInterval(() => room.deadline && page.redraw(), TICK_MS);
-  signal.addEventListener("abort", () => {
-    clearInterval(ticker);
-    link.follow(undefined);
-    link.connect(); // unlike `leave`, this keeps the seat
-  });
+  signal.addEventListener("abort", () => clearInterval(ticker));
+
+  /** Whether the viewer made this move, so that a prompt after it only continues their turn. @param {Frame} frame */
+  const movedIn = ({ events }) => events.some((event) => event.type === "played" && event.seat === room.seat);
 
   /** On a phone the chat is below the fold. @param {Said} said */
-  function overhear(said) {
+  function toastUnseenChat(said) {
     const top = document.querySelector(".chat")?.getBoundingClientRect().top ?? 0;
-    if (top > innerHeight - 100 && Date.now() > enteredAt + OLD_CHAT_MS) page.toast(saying(said));
+    if (top > innerHeight - 100 && Date.now() > enteredAt + OLD_CHAT_MS) page.toast(chat.line(said));
   }
 
   async function leave() {
-    await link.ask({ type: "leave", room: room.code });
+    await connection.ask({ type: "leave", room: room.code });
     page.go("");
   }
 
   /** @param {Frame} latest */
   function leaveButton({ view, outcome }) {
-    const warning = () =>
-      sheet(
-        page,
-        "Leave this game?",
-        h("p", {}, "A bot will play for you. Open the room again to take your seat back."),
-        h("button.button.primary", { onclick: () => page.attempt(leave()) }, "Leave the game"),
-      );
+    const detail = [
+      "A bot will play for you. To take your seat back, open room ",
+      h("b", {}, room.code),
+      ".",
+    ];
+    const words = { question: "Leave this game?", detail, yes: "Leave the game" };
     const playing = view && !outcome && room.seat !== undefined;
-    const onclick = () => (playing ? page.popUp(warning) : page.attempt(leave()));
-    return h("button.button.small", { onclick }, "Leave");
+    const go = () => page.attempt(leave());
+    return h("button.button.small", { onclick: playing ? () => confirm(page, words, go) : go }, "Leave");
   }
 
   function clock() {
-    if (!room.deadline || link.state !== "online") return null;
+    if (!room.deadline || connection.state !== "online") return null;
     const seconds = Math.max(0, Math.ceil((room.deadline - Date.now()) / 1000));
     const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
     const text = parts.map((part) => String(part).padStart(2, "0")).join(":");
@@ -98,10 +107,10 @@ export function play(page, code, fresh) {
    * @param {Frame} shown
    * @param {Frame} latest
    */
-  function news(shown, latest) {
-    const showResult = () => page.popUp(() => result(page, room, stage.moves));
+  function statusLine(shown, latest) {
+    const showResult = () => page.showDialog(() => result(page, room, stage.moves));
     if (shown.outcome) {
-      if (!resultShown) showResult();
+      if (!resultShown && !isTyping()) showResult();
       resultShown = true;
       const headline = verdict(shown.table, shown.outcome, room.seat);
       const again = h(
@@ -117,6 +126,10 @@ export function play(page, code, fresh) {
     }
     const seat = stage.turn ?? 0;
     const yours = Boolean(room.prompt) && !stage.busy;
+    if (yours && chimeDue) {
+      chimeDue = false;
+      chime();
+    }
     const mine = yours ? "Your turn" : "Playing…";
     const headline = seat === room.seat ? mine : [name(shown.table, seat), "'s turn"];
     const skip = h(
@@ -130,17 +143,27 @@ export function play(page, code, fresh) {
 
   return () => {
     const { latest } = room;
-    if (room.refusal) return mishap(page, "No way in", room.refusal);
-    if (stage.trouble) return mishap(page, "The table is not ready", stage.trouble);
-    const guide = page.guides.find(({ id }) => id === latest?.table.game);
-    if (!latest || !guide || (!stage.shown && (latest.view || !room.caughtUp))) return loading(page);
+    if (room.refusal) return errorScreen(page, "This room cannot be opened", room.refusal);
+    if (stage.trouble) return errorScreen(page, "The table is not ready", stage.trouble);
+    const guide = latest && guideOf(page, latest.table);
     const { shown } = stage;
-    const warning = latest.table.seed_chosen && h("p.quiet", {}, "This room's creator chose the seed.");
+    if (!latest || !guide) return loading(page);
+    // A lobby stays until the board is ready, so that no one is interrupted while they type.
+    if (!shown && !inLobby && (latest.view || !room.caughtUp)) return loading(page);
+    if (shown && inLobby) scrollTo(0, 0);
+    inLobby = !shown;
+    const title = [guide.title, shown && seedWarning(latest.table, "small.seed")];
     const body = [
-      topBar(page, guide.title, rulesButton(page, guide, latest.table.options), leaveButton(latest)),
+      topBar(
+        page,
+        title,
+        muteButton(page),
+        rulesButton(page, guide, latest.table.options),
+        leaveButton(latest),
+      ),
       shown
-        ? table(page, stage, news(shown, latest), [chatPanel(page, room), warning])
-        : lobby(page, room, latest.table, guide),
+        ? table(page, stage, statusLine(shown, latest), chat.panel())
+        : lobby(page, room, latest.table, guide, chat.panel()),
     ];
     return { title: `${room.prompt ? "● Your turn · " : ""}${guide.title} · Duckhall`, body };
   };

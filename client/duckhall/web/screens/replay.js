@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { art, shape } from "../duck.js";
 import { logPicker, select } from "../parts/fields.js";
-import { loading, mishap, topBar } from "../parts/frame.js";
+import { errorScreen, loading, topBar } from "../parts/layout.js";
 import { verdict } from "../parts/result.js";
 import { rulesButton } from "../parts/rules.js";
 import { status, table } from "../parts/table.js";
@@ -158,7 +158,7 @@ export function replay(page, source) {
   if (source) load(side);
   return () => {
     if (trouble || stage.trouble)
-      return mishap(page, "Nothing to replay", trouble || stage.trouble, logPicker(page));
+      return errorScreen(page, "Nothing to replay", trouble || stage.trouble, logPicker(page));
     const { shown } = stage;
     const guide = page.guides.find(({ id }) => id === shown?.table.game);
     if (!shown || !guide) return loading(page);

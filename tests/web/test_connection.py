@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from duckhall.lab.process import ServerProcess
 from tests.web.browsing import button, from_hall
 from tests.web.sitting_ducks import against_bots, expect_turn, moves, seed_where, take_turn
 from tests.web.tap import Tap, creating
@@ -150,3 +151,26 @@ def test_a_spoilt_token_is_replaced(visit, duckhall_server):
     page.reload()
     from_hall(page, "Sitting Ducks", "Play with bots")
     expect_turn(page)
+
+
+def test_a_lost_update_is_noticed_and_fetched_again(visit, duckhall_server):
+    page, wire = table(visit, duckhall_server)
+    lost = [wire.update["seq"] + 2]
+    wire.down = lambda message: [] if message.get("seq") in lost and lost.pop() else [message]
+    take_turn(page)
+    expect_a_round(page)
+    assert (lost, len(wire.sockets)) == ([], 1)
+
+
+def test_a_button_pressed_offline_says_so_and_works_once_the_server_is_back(visit):
+    with ServerProcess() as server:
+        page = visit(server.http_url)
+        make = button(page.get_by_role("region", name="Sitting Ducks"), "Make a room")
+        expect(make).to_be_visible()
+        server.stop()
+        expect(page.locator(".banner")).to_contain_text("You are offline")
+        make.click()
+        expect(page.locator(".toast")).to_contain_text("once you are back")
+        server.start()
+        page.wait_for_url("**/?room=*")
+        expect(page.locator(".toast")).to_have_count(0)

@@ -1,4 +1,4 @@
-// The socket: it greets, keeps a heartbeat, reconnects, and sends each request until it has an answer.
+// The websocket. It says hello, keeps a heartbeat, reconnects, and sends each request until it is answered.
 
 import { recall, remember } from "./saved.js";
 
@@ -8,9 +8,9 @@ import { recall, remember } from "./saved.js";
  * @typedef {T extends { id: string } ? Omit<T, "id"> : never} WithoutId
  */
 /**
- * @typedef {WithoutId<Request>} Question
- * @typedef {{ question: Question, settle: (answer: Ok | Refusal | Update) => void, early: boolean }} Pending
- * @typedef {{ enter: () => Promise<void>, hear: (message: Message) => void }} Follower
+ * @typedef {WithoutId<Request>} Ask A request, before it is given an id.
+ * @typedef {{ request: Ask, settle: (answer: Ok | Refusal | Update) => void, early: boolean }} Pending
+ * @typedef {{ enter: () => Promise<void>, receive: (message: Message) => void }} Subscriber
  */
 
 const PROTOCOL = 1;
@@ -20,10 +20,14 @@ const ANSWER_MS = 5000;
 const RETRY_MS = 1000;
 const LONGEST_PAUSE_MS = 4000;
 const RETRYABLE = ["unavailable", "rate_limited"];
+/** Fewer failed handshakes than this, with HTTP working, may only be a server that was starting. */
+const BLOCKED_AFTER = 3;
+const BLOCKED =
+  "The server is up, but something on the way to it, such as a proxy, does not pass websockets.";
 
-/** The server said no. */
+/** The server refused a request. */
 export class Refused extends Error {
-  /** @param {Refusal} refusal */
+  /** @param {Pick<Refusal, "code" | "message">} refusal */
   constructor({ code, message }) {
     super(message);
     this.code = code;
@@ -33,31 +37,36 @@ export class Refused extends Error {
 /** Makes a request safe to send twice. `crypto.randomUUID` is missing on plain HTTP. */
 export const randomKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
-export class Link {
+export class Connection {
   /** @type {"connecting" | "online" | "offline" | "outdated"} */
   state = "connecting";
   /** Why the server cannot serve us for now, in its own words. */
-  trouble = "";
+  error = "";
+  /** Why no socket opens although the server is up. */
+  obstacle = "";
   /** @type {Welcome | undefined} */
   welcome;
   /** @type {WebSocket | undefined} */
   #socket;
-  /** @type {Follower | undefined} */
-  #follower;
+  /** @type {Subscriber | undefined} */
+  #subscriber;
   /** @type {Map<string, Pending>} */
   #pending = new Map();
   #greeted = false;
-  #asked = 0;
+  #lastId = 0;
   #failures = 0;
+  /** Handshakes in a row that failed while the server answered over HTTP. */
+  #failedHandshakes = 0;
   #timer = 0;
+  #name;
   #changed;
 
   /**
-   * @param {string} name
+   * @param {() => string} name
    * @param {() => void} changed
    */
   constructor(name, changed) {
-    this.name = name;
+    this.#name = name;
     this.#changed = changed;
     addEventListener("online", () => this.#check());
     addEventListener("offline", () => this.#check());
@@ -65,41 +74,56 @@ export class Link {
     this.connect();
   }
 
+  /** The id of this browser's player, once the server has told it. */
+  get player() {
+    return this.welcome?.player;
+  }
+
   /** Open a new socket. The server forgets which rooms the old one was in. */
   connect() {
-    this.#hangUp();
+    this.#close();
     if (this.state === "online") this.state = "connecting";
     const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"));
     this.#socket = socket;
-    socket.onopen = () => this.#hello();
-    socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
-    socket.onclose = ({ code }) => this.#lost(code === SERVICE_RESTART && this.#greeted);
-    this.#after(2 * ANSWER_MS, () => this.#lost());
+    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    socket.onclose = () => this.#handshakeFailed();
+    socket.onopen = () => {
+      this.#failedHandshakes = 0;
+      this.obstacle = "";
+      socket.onclose = ({ code }) => this.#reconnect(code === SERVICE_RESTART && this.#greeted);
+      this.#sayHello();
+    };
+    this.#setTimer(2 * ANSWER_MS, () => this.#reconnect());
   }
 
   /**
-   * Follow one room. On each new socket it is entered before anything else is sent.
-   * @param {Follower | undefined} follower
+   * Follow one room until the signal aborts. On each new socket it is entered before anything else is sent.
+   * @param {Subscriber} subscriber
+   * @param {AbortSignal} signal
    */
-  follow(follower) {
-    this.#follower = follower;
-    if (this.#greeted) follower?.enter();
+  subscribe(subscriber, signal) {
+    this.#subscriber = subscriber;
+    if (this.#greeted) subscriber.enter();
+    signal.addEventListener("abort", () => {
+      this.#subscriber = undefined;
+      if (this.#socket) this.connect(); // unlike `leave`, this keeps the seat
+    });
   }
 
   /**
-   * @param {Question} question
-   * @param {{ early?: boolean }} how An early request goes ahead of those that wait, and dies with its socket.
+   * @param {Ask} request
+   * @param {{ early?: boolean }} how An early request goes ahead of those that wait, and is lost with its socket.
    * @returns {Promise<Ok>} For an act, only the success has meaning.
    */
-  ask(question, { early = false } = {}) {
-    const id = String(++this.#asked);
+  ask(request, { early = false } = {}) {
+    const id = String(++this.#lastId);
     return new Promise((resolve, reject) => {
       /** @type {Pending["settle"]} */
       const settle = (answer) => {
         if (answer.type === "error") reject(new Refused(answer));
         else resolve(answer.type === "ok" ? answer : { type: "ok", id });
       };
-      this.#pending.set(id, { question, settle, early });
+      this.#pending.set(id, { request, settle, early });
       this.#send(id);
     });
   }
@@ -116,66 +140,66 @@ export class Link {
   #send(id) {
     const pending = this.#pending.get(id);
     if (!pending || !this.#greeted || !(pending.early || this.state === "online")) return;
-    this.#socket?.send(JSON.stringify({ ...pending.question, id }));
+    this.#socket?.send(JSON.stringify({ ...pending.request, id }));
   }
 
-  #hello() {
+  #sayHello() {
     const token = recall("token") || undefined;
     /** @type {Hello} */
-    const hello = { type: "hello", protocol: PROTOCOL, name: this.name, token, words: true };
+    const hello = { type: "hello", protocol: PROTOCOL, name: this.#name(), token, words: true };
     this.#socket?.send(JSON.stringify(hello));
   }
 
   /** @param {Message} message */
-  #hear(message) {
-    this.#after(QUIET_MS, () => this.#check());
-    if (message.type === "welcome") this.#welcomed(message);
-    else if (message.type === "error" && !this.#greeted) this.#turnedAway(message);
+  #receive(message) {
+    this.#setTimer(QUIET_MS, () => this.#check());
+    if (message.type === "welcome") this.#onWelcome(message);
+    else if (message.type === "error" && !this.#greeted) this.#onHelloRefused(message);
     else if (message.type === "ok" || (message.type === "error" && message.id))
-      this.#answered(message.id, message);
+      this.#onAnswer(message.id, message);
     else {
-      this.#follower?.hear(message);
-      if (message.type === "update") this.#answered(message.ack, message);
+      this.#subscriber?.receive(message);
+      if (message.type === "update") this.#onAnswer(message.ack, message);
     }
   }
 
   /** @param {Welcome} welcome */
-  async #welcomed(welcome) {
+  async #onWelcome(welcome) {
     this.welcome = welcome;
     this.#greeted = true;
     remember("token", welcome.token);
-    await this.#follower?.enter();
+    await this.#subscriber?.enter();
     this.#failures = 0;
-    this.#become("online");
+    this.#setState("online");
     for (const [id, { early }] of this.#pending) if (!early) this.#send(id);
   }
 
   /** @param {Refusal} refusal */
-  #turnedAway({ code, message }) {
+  #onHelloRefused({ code, message }) {
     if (code === "unsupported_protocol") {
-      this.#hangUp();
-      this.#become("outdated", message);
+      this.#close();
+      this.#setState("outdated", message);
     } else if (code === "bad_token") {
       remember("token", "");
       this.connect();
-    } else this.#lost(false, message);
+    } else this.#reconnect(false, message);
   }
 
   /**
    * @param {string | null | undefined} id
    * @param {Ok | Refusal | Update} answer
    */
-  #answered(id, answer) {
+  #onAnswer(id, answer) {
     const pending = id && this.#pending.get(id);
     if (!pending) return;
     if (answer.type === "error" && RETRYABLE.includes(answer.code)) {
       const socket = this.#socket;
       setTimeout(() => socket === this.#socket && this.#send(id), RETRY_MS);
-      this.#become(this.state, answer.message);
+      this.#setState(this.state, answer.message);
       return;
     }
     this.#pending.delete(id);
-    if (this.trouble && pending.question.type !== "ping") this.#become(this.state);
+    if (this.error && pending.request.type !== "ping") this.#setState(this.state);
     pending.settle(answer);
   }
 
@@ -184,18 +208,29 @@ export class Link {
     if (this.state === "outdated") return;
     if (this.#greeted) {
       this.ask({ type: "ping" }, { early: true });
-      this.#after(ANSWER_MS, () => this.#lost(true));
+      this.#setTimer(ANSWER_MS, () => this.#reconnect(true));
     } else if (!this.#socket) this.connect();
   }
 
-  #lost(atOnce = false, trouble = "") {
-    this.#hangUp();
-    this.#become("offline", trouble);
-    const pause = Math.min(LONGEST_PAUSE_MS, 250 * 2 ** this.#failures++) * (0.5 + Math.random() / 2);
-    this.#after(atOnce ? 0 : pause, () => this.connect());
+  /** A page cannot see why a handshake failed, so this asks the server over HTTP. */
+  async #handshakeFailed() {
+    this.#reconnect();
+    const diagnosis = await fetch(`diagnosis?origin=${encodeURIComponent(location.origin)}`)
+      .then((response) => (response.ok ? response.json() : undefined))
+      .catch(() => undefined);
+    this.#failedHandshakes = diagnosis ? this.#failedHandshakes + 1 : 0;
+    this.obstacle = diagnosis?.problem ?? (this.#failedHandshakes >= BLOCKED_AFTER ? BLOCKED : "");
+    this.#changed();
   }
 
-  #hangUp() {
+  #reconnect(atOnce = false, error = "") {
+    this.#close();
+    this.#setState("offline", error);
+    const pause = Math.min(LONGEST_PAUSE_MS, 250 * 2 ** this.#failures++) * (0.5 + Math.random() / 2);
+    this.#setTimer(atOnce ? 0 : pause, () => this.connect());
+  }
+
+  #close() {
     clearTimeout(this.#timer);
     this.drop(({ early }) => early);
     const socket = this.#socket;
@@ -205,19 +240,19 @@ export class Link {
   }
 
   /**
-   * The link waits for one thing at a time.
+   * Replace the one timer: a connection waits for one thing at a time.
    * @param {number} ms
    * @param {() => void} then
    */
-  #after(ms, then) {
+  #setTimer(ms, then) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(then, ms);
   }
 
-  /** @param {Link["state"]} state */
-  #become(state, trouble = "") {
+  /** @param {Connection["state"]} state */
+  #setState(state, error = "") {
     this.state = state;
-    this.trouble = trouble;
+    this.error = error;
     this.#changed();
   }
 }

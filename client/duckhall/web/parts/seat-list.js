@@ -1,0 +1,75 @@
+// A lobby's seats, and what the host may do with each.
+
+import { h } from "../dom.js";
+import { duck } from "../duck.js";
+import { nameOf } from "../seats.js";
+import { confirm } from "./layout.js";
+
+/** @import { Page } from "../main.js" */
+/** @import { Guide, Table } from "../protocol.js" */
+/** @import { Room } from "../room.js" */
+
+/** @type {Record<string, string>} */
+const BOT_LEVELS = { random: "easy", greedy: "medium", search: "hard" };
+
+/**
+ * A click handler that ignores the rest of a double click, which lands on whatever took its button's place.
+ * @param {() => void} handler
+ * @returns {(click: MouseEvent) => void}
+ */
+const firstClick = (handler) => (click) => click.detail > 1 || handler();
+
+/**
+ * @param {Page} page
+ * @param {Room} room
+ * @param {Table} table
+ * @param {Guide} guide
+ */
+export function seatList(page, room, table, guide) {
+  /** @type {(seat: number, bot: string) => import("../dom.js").Sketch} */
+  function addBotButton(seat, bot) {
+    const title = bot[0].toUpperCase() + bot.slice(1);
+    const level = BOT_LEVELS[bot];
+    const onclick = firstClick(() => page.send({ type: "add_bot", room: room.code, seat, bot }));
+    const label = `${title}${level ? `, ${level}` : ""} bot in seat ${seat + 1}`;
+    return h("button.button.small.bot", { onclick, "aria-label": label }, `${title} `, h("small", {}, level));
+  }
+
+  /** @param {number} seat */
+  function removeButton(seat) {
+    const name = nameOf(table, seat);
+    const remove = () => page.send({ type: "remove", room: room.code, seat });
+    const question = ["Remove ", h("bdi", {}, name), "?"];
+    const detail = "They can still watch, but cannot sit down again.";
+    const ask = () => confirm(page, { question, detail, yes: "Remove them" }, remove);
+    const onclick = firstClick(table.seats[seat].player ? ask : remove);
+    return h("button.button.small", { key: "remove", onclick, "aria-label": `Remove ${name}` }, "Remove");
+  }
+
+  /** @param {number} seat */
+  function freeSeat(seat) {
+    const bots = room.hosting && (guide.bots ?? []).map((bot) => addBotButton(seat, bot));
+    return [h("span.quiet", {}, bots ? "Free. Add a bot?" : "Free seat"), bots && h("div.row", {}, bots)];
+  }
+
+  /** @param {number} seat */
+  function takenSeat(seat) {
+    const { player, bot } = table.seats[seat];
+    const notes = [
+      seat === room.seat && "you",
+      player && player === table.host && "host",
+      bot && `${BOT_LEVELS[bot] ?? bot} bot`,
+      room.absent.includes(seat) && "offline",
+    ];
+    return [
+      h("span", {}, h("bdi", {}, nameOf(table, seat)), h("small", {}, notes.filter(Boolean).join(", "))),
+      room.hosting && seat !== room.seat && h("div.row", {}, removeButton(seat)),
+    ];
+  }
+
+  const rows = table.seats.map(({ player, bot }, seat) => {
+    const [state, content] = player || bot ? ["taken", takenSeat(seat)] : ["free", freeSeat(seat)];
+    return h("li", { class: [state], tabindex: -1 }, duck(seat), content);
+  });
+  return h("ol.seats", {}, rows);
+}

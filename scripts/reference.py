@@ -9,8 +9,9 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from duckhall.games import find_game
 from duckhall.lab.replay import load_log
-from duckhall.protocol import GUIDES
+from duckhall.protocol import PlayedSecretly
 from duckhall.protocol.codec import encode
 from duckhall.protocol.schema import asyncapi, definitions, wire_types
 from duckhall.protocol.story import tell
@@ -28,7 +29,9 @@ Seats count from 0, and in an event's words `{2}` stands for the name of seat 2.
 """
 
 Schema = dict[str, Any]
-TYPES: dict[str, Schema] = definitions("")
+GAMES = [find_game("sitting-ducks"), find_game("duckgeon")]
+GAME_TYPES = [game.types for game in GAMES]
+TYPES: dict[str, Schema] = definitions(GAME_TYPES, "")
 UNIONS = {
     union: [ref["$ref"] for ref in TYPES[union]["anyOf"]]
     for union in ("Request", "Message", "Action", "View", "Event", "Hint")
@@ -38,7 +41,7 @@ UNIONS = {
 def documents() -> dict[Path, str]:
     return {
         ROOT / "docs/reference.md": reference(),
-        ROOT / "docs/asyncapi.json": json.dumps(asyncapi(), indent=2) + "\n",
+        ROOT / "docs/asyncapi.json": json.dumps(asyncapi(GAME_TYPES), indent=2) + "\n",
     }
 
 
@@ -52,12 +55,12 @@ def reference() -> str:
 
 
 def sections() -> dict[str, list[str]]:
-    owners = {f"duckhall.protocol.{id.replace('-', '_')}": guide.title for id, guide in GUIDES.items()}
+    owners = {f"duckhall.protocol.{game.id.replace('-', '_')}": game.title for game in GAMES}
     kinds = [*(f"{union.lower()}s" for union in UNIONS), "values"]
     found: dict[str, list[str]] = {
         f"{owner}: {kind}": [] for owner in ("Every game", *owners.values()) for kind in kinds
     }
-    for struct in wire_types():
+    for struct in wire_types(GAME_TYPES):
         owner = owners.get(struct.__module__.rpartition(".")[0], "Every game")
         union = next((union for union, names in UNIONS.items() if struct.__name__ in names), "value")
         found[f"{owner}: {union.lower()}s"].append(struct.__name__)
@@ -67,16 +70,16 @@ def sections() -> dict[str, list[str]]:
 @cache
 def examples() -> dict[str, tuple[Struct, str]]:
     """For each type, the shortest of its fullest uses in the golden games, with its words if it has any."""
-    uses: dict[Struct, str] = {}
+    uses: dict[Struct, str] = {PlayedSecretly(1): tell(PlayedSecretly(1))}  # neither of our games has it
     for path in sorted(ROOT.glob("tests/logs/*.jsonl")):
         log = load_log(path)
         match = log.match()
         for _, facts in log.facts():
             match.fold(facts)
-            view = match.state.view()
+            view = match.rules.view()
             for event in match.events():
-                uses.setdefault(event, tell(event, view))
-            for value in within((view, match.events(), match.state.hints() if match.actions else ())):
+                uses.setdefault(event, log.game.types.tell(event, view))
+            for value in within((view, match.events(), *map(match.hints, match.awaited))):
                 uses.setdefault(value, "")
     ranked = sorted(uses, key=lambda value: (len(json.loads(text := encode(value))), -len(text)))
     return {type(value).__name__: (value, uses[value]) for value in ranked}
@@ -124,6 +127,8 @@ def anchor(title: str) -> str:
 
 def type_name(field: Schema) -> str:
     match field:
+        case {"$ref": "You" | "Options" as name}:
+            return f"the game's own {name}"
         case {"$ref": name} if name in UNIONS:
             return f"any {name.lower()}"
         case {"$ref": name} if "enum" in TYPES[name]:
@@ -142,7 +147,7 @@ def type_name(field: Schema) -> str:
             return f"string (at most {most} characters)"
         case {"minimum": least, "maximum": most}:
             return f"{field['type']} ({least} to {most})"
-    return str(field["type"])
+    return str(field.get("type", "any"))
 
 
 def laid_out(value: Any, indent: str = "") -> str:

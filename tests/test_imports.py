@@ -10,10 +10,11 @@ MAY_USE = {
     "protocol": set(),
     "client": {"protocol"},
     "terminal": {"protocol", "client"},
-    "games": {"protocol"},
-    "bots": {"protocol", "games"},
-    "lab": {"protocol", "games", "bots", "client"},
-    "server": {"protocol", "games", "bots", "web"},
+    "engine": {"protocol"},
+    "games": {"protocol", "engine"},
+    "bots": {"protocol", "engine", "games"},
+    "lab": {"protocol", "engine", "games", "bots", "client"},
+    "server": {"protocol", "engine", "games", "bots", "web"},
 }
 IMPORT_ALL = """
 import importlib, pkgutil, sys

@@ -8,11 +8,12 @@ from time import process_time
 import click
 
 from duckhall import bots
-from duckhall.games import GAMES, Match
-from duckhall.protocol import Options, Turn
+from duckhall.engine import Match
+from duckhall.protocol import Turn
 from duckhall.protocol.codec import encode
 from duckhall.protocol.duckgeon.texts import CLASSES, QUESTS
 from tests.games.duckgeon.extremes import extreme_quest
+from tests.rigs.games import GAMES
 
 from .report import figure, table
 
@@ -22,17 +23,17 @@ SEATS = range(1, 7)
 def play(quest, seats, seed, bot, content=None, any_class=False):
     """The finished match, and the CPU seconds of each step, with its view, prompt and their JSON."""
     random.seed(f"{seats}/{seed}")
-    match = Match.new(GAMES["duckgeon"], seats, Options(quest=quest), f"{seats}/{seed}", content)
-    state, costs, action = match.state, [], None
-    while not state.ending:
+    match = Match.new(GAMES["duckgeon"], seats, {"quest": quest}, f"{seats}/{seed}", content)
+    state, costs, action = match.rules, [], None
+    while not match.ending:
         began = process_time()
-        match.play(action) if action else match.deal()
-        view, actions, hints = state.view(), match.actions, state.hints()
+        match.play(match.seat, action) if action else match.deal()
+        view, actions, hints = state.view(), match.actions(match.seat), match.hints(match.seat)
         encode((match.events(), view, actions, hints))
         costs.append(process_time() - began)
         if actions:
             chooser = bots.random if any_class and view.phase == "class" else bot
-            action = chooser(Turn(view, state.you(state.seat), actions, hints, (), (), match.options))
+            action = chooser(Turn(view, state.you(state.seat), actions, hints, (), (), match.rules.options))
     return match, costs
 
 
@@ -53,7 +54,7 @@ def speed(games):
 
 
 def share(matches):
-    return f"{fmean(bool(match.state.ending.winners) for match in matches):.0%}" if matches else ""
+    return f"{fmean(bool(match.ending.winners) for match in matches):.0%}" if matches else ""
 
 
 def wins(quest, games):
@@ -77,7 +78,7 @@ def classes(quest, games):
 
     def having(id, matches, wanted=True):
         return [
-            one for one in matches if (id in {duck.duck_class for duck in one.state.ducks.values()}) == wanted
+            one for one in matches if (id in {duck.duck_class for duck in one.rules.ducks.values()}) == wanted
         ]
 
     rows = [

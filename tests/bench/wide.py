@@ -7,9 +7,9 @@ from time import process_time
 from urllib.request import ProxyHandler, build_opener
 
 from duckhall.client import connect
-from duckhall.games import GAMES
 from duckhall.lab.replay import load_log, replay
 from duckhall.lab.rl import env
+from tests.rigs.games import GAMES
 
 from .load import loaded
 from .processes import DUCKHALL, output

@@ -4,16 +4,25 @@ import random
 import pytest
 
 from duckhall.bots import BOTS, greedy, search
-from duckhall.games import GAMES, Match
-from duckhall.protocol import Options, Turn, You
+from duckhall.engine import Match
+from duckhall.protocol import Turn
 from duckhall.protocol.sitting_ducks import actions as a
-from duckhall.protocol.sitting_ducks.view import SittingDucksView, Space
+from duckhall.protocol.sitting_ducks.view import SittingDucksOptions, SittingDucksView, SittingDucksYou, Space
+from tests.rigs.games import GAMES
 
 
 def turn_with(line, targets, *actions, ducks=(5, 5, 5)):
     spaces = tuple(Space(None if letter == "~" else "ABC".index(letter)) for letter in line.split())
     hand = (*dict.fromkeys(action.type for action in actions), "shoot", "shoot")[:3]
-    return Turn(SittingDucksView(0, spaces, targets, ducks), You(0, hand), actions, (), (), (), Options())
+    return Turn(
+        SittingDucksView(0, spaces, targets, ducks),
+        SittingDucksYou(0, hand),
+        actions,
+        (),
+        (),
+        (),
+        SittingDucksOptions(),
+    )
 
 
 @pytest.mark.parametrize("bot", [greedy, search])
@@ -38,16 +47,16 @@ def test_greedy_rearranges_rivals_under_the_targets():
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 @pytest.mark.parametrize("name", BOTS)
 def test_it_plays_legally_and_repeats_itself_from_a_seed_after_pickling(game, name):
-    match = Match.new(game, game.guide.usual_seats, Options(), "bots")
+    match = Match.new(game, game.guide.usual_seats, {}, "bots")
     match.deal()
-    while not match.state.ending:
+    while not match.ending:
         random.seed(match.step)
-        turn = match.turn()
+        turn = match.turn(match.seat)
         if match.step % 10:
-            match.play(greedy(turn))
+            match.play(match.seat, greedy(turn))
             continue
         action = BOTS[name](turn)
         random.seed(match.step)
         bot, sent = pickle.loads(pickle.dumps((BOTS[name], turn)))
         assert bot(sent) == action
-        match.play(action)
+        match.play(match.seat, action)

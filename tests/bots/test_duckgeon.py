@@ -3,14 +3,14 @@ import random
 import pytest
 
 from duckhall import bots
-from duckhall.games import GAMES, Match
-from duckhall.protocol import Options
+from duckhall.engine import Match
 from duckhall.protocol.duckgeon import actions as a
 from tests.games.duckgeon.drawing import FRIEND, MANTICORE, ME, MOUSE, WEASEL, Position
+from tests.rigs.games import GAMES
 
 
 def choice(room):
-    return bots.greedy(room.match.turn())
+    return bots.greedy(room.match.turn(room.match.seat))
 
 
 def test_it_revives_before_it_fights():
@@ -56,11 +56,11 @@ def test_it_closes_in_to_chop_and_keeps_its_distance_to_shoot():
 def wins(bot, seats, games):
     random.seed(seats)
     for seed in range(games):
-        match = Match.new(GAMES["duckgeon"], seats, Options(), str(seed))
+        match = Match.new(GAMES["duckgeon"], seats, {}, str(seed))
         match.deal()
-        while match.actions:
-            match.play(bot(match.turn()))
-        yield bool(match.state.ending.winners)
+        while match.actions(match.seat):
+            match.play(match.seat, bot(match.turn(match.seat)))
+        yield bool(match.ending.winners)
 
 
 @pytest.mark.parametrize(("bot", "least", "most"), [(bots.greedy, 0.5, 0.8), (bots.random, 0, 0.15)])

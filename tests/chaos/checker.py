@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from duckhall.games import GAMES
 from duckhall.protocol import Played, You
 from duckhall.server.rooms.state import RoomState
 from duckhall.server.rooms.updates import shared_update
 from duckhall.server.storage.steps import CLOCK, unseal
 from duckhall.server.storage.store import ROOM
 from tests.chaos.crowd import digest
+from tests.rigs.games import GAMES
 
 LOST = "Acknowledged moves that are not in the log"
 DOUBLED = "Moves in the log that were not sent for that prompt"
@@ -91,4 +91,4 @@ def _fold(code, entries, seats):
 def _you(state, seat):
     if seat is None or not state.table.seats[seat].player:
         return None
-    return state.match.state.you(seat) if state.match else You(seat)
+    return state.match.rules.you(seat) if state.match else You(seat)

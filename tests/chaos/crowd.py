@@ -9,10 +9,10 @@ from random import Random
 from time import monotonic
 
 from duckhall.client import connect
-from duckhall.games import GAMES
 from duckhall.protocol import Played, Update
 from duckhall.protocol.codec import encode
 from duckhall.protocol.requests import Entrance
+from tests.rigs.games import GAMES
 from tests.rigs.waiting import PATIENCE, until
 
 HEARTBEAT = 1.5

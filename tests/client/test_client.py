@@ -9,10 +9,11 @@ from websockets.asyncio.server import serve
 
 from duckhall.client import Code, Link, Refused, Unreachable, all_orders, connect
 from duckhall.client.address import Address
-from duckhall.games import GAMES
 from duckhall.lab.process import ServerProcess
 from duckhall.protocol import Said
+from duckhall.protocol.codec import encode
 from duckhall.protocol.sitting_ducks.actions import DisorderlyConduct, Shoot
+from tests.rigs.games import GAMES
 from tests.rigs.proxy import Proxy
 from tests.rigs.redis import free_port
 from tests.rigs.waiting import until
@@ -240,6 +241,7 @@ async def from_the_future(socket):
     table = {"game": "sitting-ducks", "options": {"fog": 1}, "seats": [{"hat": 1}], "turn_seconds": 0}
     events = [{"type": "fireworks"}, {"type": "aimed", "space": 1, "style": "bold"}]
     prompt = {"id": 1, "actions": [{"type": "dance"}, {"type": "shoot", "space": 1, "spin": 2}]}
+    prompt["actions"].append({"type": "shoot", "space": 2})
     update = {"room": "22222222", "seq": 1, "mark": "m", "table": table, "events": events, "prompt": prompt}
     for message in [{"type": "ok", "id": id, "room": "22222222", "seq": 1}, {"type": "news"}]:
         await socket.send(json.dumps(message))
@@ -252,7 +254,10 @@ async def test_new_fields_events_and_messages_are_passed_over_and_a_new_protocol
         url = f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}"
         async with connect(url, name="Ada") as client:
             update = await prompted(await client.create("sitting-ducks"))
-        assert ([event.type for event in update.events], update.prompt.actions) == (["aimed"], (Shoot(1),))
+        assert [event.type for event in update.events] == ["aimed"]
+        dance, spinning, shoot = update.prompt.actions  # each keeps its place, since hints count them
+        assert (dance.type, spinning.spin, shoot) == ("dance", 2, Shoot(2))
+        assert json.loads(encode(spinning)) == {"type": "shoot", "space": 1, "spin": 2}
         with pytest.raises(Refused, match="protocol 2"):
             async with connect(url, name="Old"):
                 pass

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import permutations
 
-from duckhall.games.chance import Chance, new_seed, seed_hash
+from duckhall.engine.chance import Chance, new_seed, seed_hash
 
 
 def test_known_draws():

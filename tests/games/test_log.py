@@ -2,11 +2,12 @@ import json
 
 import pytest
 
-from duckhall.games import GAMES, Match
-from duckhall.games.log import MAX_BYTES, MAX_STEPS, BadLog, read_log, write_log
-from duckhall.protocol import Options
+from duckhall.engine import Match
+from duckhall.engine.log import MAX_BYTES, MAX_STEPS, BadLog, write_log
+from duckhall.lab.replay import load_log
 from duckhall.protocol.sitting_ducks.actions import Shoot
 from tests.logs.golden import play
+from tests.rigs.games import GAMES
 
 LOG = play("sitting-ducks", 3, "pond", limit=6)
 HEADER, DEAL, *MOVES = LOG.splitlines()
@@ -18,10 +19,10 @@ def header_with(**changes):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_log_gives_back_what_was_written(game):
-    match = Match.new(GAMES[game], 3, Options(), "ünïcode \u2028 seed")
-    steps = [match.deal(), *(match.play(match.actions[0]) for _ in range(12))]
-    log = read_log(write_log(match, steps, ["A\u2028da", ""]))
-    assert (log.game, log.seats, log.seed, log.content) == (match.game, 3, match.seed, match.content)
+    match = Match.new(GAMES[game], 3, {}, "ünïcode \u2028 seed")
+    steps = [match.deal(), *(match.play(match.seat, match.actions(match.seat)[0]) for _ in range(12))]
+    log = load_log(write_log(match, ["A\u2028da", ""]))
+    assert (log.game, log.seats, log.seed, log.content) == (match.game, 3, match.seed, match.rules.content)
     assert log.names == ("A\u2028da", "Seat 1", "Seat 2")
     assert not log.whole
     assert list(log.facts()) == list(enumerate(steps, 2))
@@ -35,10 +36,11 @@ def test_the_lines_have_their_documented_keys():
 
 
 def test_an_attempt_is_a_last_step_with_no_events():
-    match = Match.new(GAMES["sitting-ducks"], 3, Options(), "pond")
-    last = write_log(match, [match.deal()], attempt=Shoot(4)).splitlines()[-1]
+    match = Match.new(GAMES["sitting-ducks"], 3, {}, "pond")
+    match.deal()
+    last = write_log(match, attempt=(match.seat, Shoot(4))).splitlines()[-1]
     action = {"type": "shoot", "space": 4}
-    assert json.loads(last) == {"step": 1, "seat": match.state.seat, "action": action, "events": []}
+    assert json.loads(last) == {"step": 1, "seat": match.rules.seat, "action": action, "events": []}
 
 
 BAD = {
@@ -68,11 +70,11 @@ BAD = {
 def test_what_is_no_log_is_refused_with_its_line_and_cause(case):
     data, line, cause = BAD[case]
     with pytest.raises(BadLog) as refusal:
-        read_log(data)
+        load_log(data)
     assert refusal.value.line == line
     assert cause in refusal.value.cause
 
 
 def test_a_file_past_the_limit_is_refused():
     with pytest.raises(BadLog, match="at most 16 MiB"):
-        read_log(HEADER + b" " * MAX_BYTES)
+        load_log(HEADER + b" " * MAX_BYTES)

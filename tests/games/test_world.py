@@ -2,20 +2,21 @@ from random import Random
 
 import pytest
 
-from duckhall.games import GAMES, Match
-from duckhall.games.past import Past
+from duckhall.engine import Match
+from duckhall.engine.past import Past
 from duckhall.games.world import World
-from duckhall.protocol import Options, Played, Refused, TurnBegan
+from duckhall.protocol import Played, Refused, TurnBegan
 from duckhall.protocol.sitting_ducks.actions import Shoot
+from tests.rigs.games import GAMES
 
 
 @pytest.fixture(params=GAMES)
 def match(request):
     game, random = GAMES[request.param], Random(0)
-    match = Match.new(game, 3, Options(), "world")
+    match = Match.new(game, 3, {}, "world")
     match.deal()
     for _ in range(20):
-        match.play(random.choice(match.actions))
+        match.play(match.seat, random.choice(match.actions(match.seat)))
     return match
 
 
@@ -28,30 +29,30 @@ def play_out(world):
 
 
 def test_a_world_shows_the_seat_the_turn_that_it_came_from(match):
-    assert World.sample(match.turn()).turn() == match.turn()
+    assert World.sample(match.turn(match.seat)).turn() == match.turn(match.seat)
 
 
 def test_a_copy_has_the_same_future_and_leaves_the_first_alone(match):
-    turn = match.turn()
+    turn = match.turn(match.seat)
     world = World.sample(turn)
     future = play_out(world.copy())
-    assert world.turn() == match.turn() == turn
+    assert world.turn() == match.turn(match.seat) == turn
     assert play_out(world) == future
     assert world.actions == ()
 
 
 def test_worlds_differ_unless_they_are_seeded_alike(match):
-    one, same, other = (play_out(World.sample(match.turn(), Random(seed))) for seed in (1, 1, 2))
+    one, same, other = (play_out(World.sample(match.turn(match.seat), Random(seed))) for seed in (1, 1, 2))
     assert one == same != other
 
 
 def test_an_illegal_action_is_refused(match):
     with pytest.raises(Refused):
-        World.sample(match.turn()).play(Shoot(9))
+        World.sample(match.turn(match.seat)).play(Shoot(9))
 
 
 def test_a_turns_events_begin_with_the_seats_last_decision(match):
-    turn = match.turn()
+    turn = match.turn(match.seat)
     own = [event for event in turn.events if isinstance(event, Played) and event.seat == turn.you.seat]
     assert own == [turn.events[0]]
     assert turn.history[-len(turn.events) :] == turn.events

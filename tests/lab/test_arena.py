@@ -8,9 +8,9 @@ from click.testing import CliRunner
 
 from duckhall.cli import main
 from duckhall.games import duckgeon
-from duckhall.games.log import read_log
 from duckhall.lab.arena import last_turn
 from duckhall.lab.arena.tally import interval
+from duckhall.lab.replay import load_log
 from duckhall.protocol import Played
 from tests.lab import arena_bots
 
@@ -30,7 +30,7 @@ def arena(tmp_path):
 
 
 def logs(folder):
-    return [read_log(path.read_bytes()) for path in sorted(folder.iterdir())]
+    return [load_log(path.read_bytes()) for path in sorted(folder.iterdir())]
 
 
 def replay(path):

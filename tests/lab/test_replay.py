@@ -5,12 +5,12 @@ import pytest
 from click.testing import CliRunner
 
 from duckhall.cli import main
-from duckhall.games import GAMES
-from duckhall.games.log import BadLog, read_log
+from duckhall.engine.log import BadLog
 from duckhall.lab.divergence import Diverged
-from duckhall.lab.replay import replay
+from duckhall.lab.replay import load_log, replay
 from tests.logs.edits import EDITS, edited, parsed, stack_the_deck, written
 from tests.logs.golden import play
+from tests.rigs.games import GAMES
 
 each_game = pytest.mark.parametrize("game", GAMES)
 
@@ -45,7 +45,7 @@ def test_an_edit_is_caught_at_its_step(game, case):
 @each_game
 def test_a_changed_secret_is_caught(game):
     with pytest.raises(Diverged, match=r"Step 0 .*\.(order|cards)\[") as caught:
-        replay(read_log(edited(opening(game), stack_the_deck)))
+        replay(load_log(edited(opening(game), stack_the_deck)))
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
 
 
@@ -131,12 +131,12 @@ def test_no_number_or_list_in_a_quest_can_be_absurd():
     header = parsed(opening("duckgeon"))[0]
     quest = header["content"]
     quest["plans"] = [next(plan for plan in quest["plans"] if plan["traps"]), quest["plans"][-1]]
-    read_log(written([header]))
+    load_log(written([header]))
     swollen = list(swellings(quest))
     assert len(swollen) > 300
     for content in swollen:
         with pytest.raises(BadLog, match="Line 1: The header's content cannot be read"):
-            read_log(written([header | {"content": content}]))
+            load_log(written([header | {"content": content}]))
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,12 @@ import pytest
 from click.testing import CliRunner
 
 from duckhall.cli import main
-from duckhall.games import GAMES
-from duckhall.games.log import read_log
 from duckhall.lab.divergence import Diverged
+from duckhall.lab.replay import load_log
 from duckhall.lab.replay_live import replay_live
 from tests.logs.edits import EDITS, edited, parsed, stack_the_deck
 from tests.logs.golden import golden, play
+from tests.rigs.games import GAMES
 
 
 def run(*words, input=None):
@@ -21,12 +21,12 @@ async def test_an_edit_is_caught_at_its_step(duckhall_server, case):
     edit, step, cause = EDITS[case]
     game = list(GAMES)[len(case) % len(GAMES)]
     with pytest.raises(Diverged, match=cause.replace("[", r"\[")) as caught:
-        await replay_live(read_log(edited(play(game, 3, "opening", limit=12), edit)), duckhall_server.url)
+        await replay_live(load_log(edited(play(game, 3, "opening", limit=12), edit)), duckhall_server.url)
     assert caught.value.step == step
 
 
 async def test_a_changed_secret_is_caught_by_the_servers_own_log(duckhall_server):
-    log = read_log(edited(golden("sitting-ducks")[0].read_bytes(), stack_the_deck))
+    log = load_log(edited(golden("sitting-ducks")[0].read_bytes(), stack_the_deck))
     with pytest.raises(Diverged, match=r"(?s)Step 0 .*\.order\[.*\n  server: "):
         await replay_live(log, duckhall_server.url)
 

@@ -7,15 +7,14 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 from duckhall.bots import greedy
-from duckhall.games import GAMES
 from duckhall.games.world import World
 from duckhall.lab.rl import env
 from duckhall.lab.rl import sitting_ducks as pond
 from duckhall.lab.rl.environment import ENCODINGS
 from duckhall.protocol import Refused
 from duckhall.protocol.sitting_ducks.actions import DisorderlyConduct, Shoot
-from duckhall.protocol.sitting_ducks.view import SittingDucksView, Space
-from duckhall.protocol.wire import You
+from duckhall.protocol.sitting_ducks.view import SittingDucksView, SittingDucksYou, Space
+from tests.rigs.games import GAMES
 
 SET_UPS = [
     (id, seats) for id, game in GAMES.items() for seats in (game.guide.min_seats, game.guide.max_seats)
@@ -68,7 +67,9 @@ def test_an_observation_holds_nothing_that_the_seat_cannot_see(game):
 
 def test_seats_are_counted_from_the_observer():
     line = (Space(1, hidden=0), *[Space()] * 4, Space(2, diving=1))
-    seen = pond.ENCODING.observe(SittingDucksView(2, line, (5,), (3, 4, 5)), You(1, ("shoot", "shoot")))
+    seen = pond.ENCODING.observe(
+        SittingDucksView(2, line, (5,), (3, 4, 5)), SittingDucksYou(1, ("shoot", "shoot"))
+    )
     marked = {place: value for place, value in enumerate(seen) if value}
     assert marked == {0: 1, 8: 1, 96: 1, 107: 1, 113: 1, 114: 4, 115: 5, 116: 3, 121: 1, 127: 2}
 

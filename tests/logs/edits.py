@@ -37,6 +37,7 @@ def stack_the_deck(header, steps):
     deck.get("order", deck.get("cards")).reverse()
 
 
+ILLEGAL = {"sitting-ducks": {"type": "shoot", "space": 9}, "duckgeon": {"type": "goose", "target": "no one"}}
 EDITS = {
     "changed event": (lambda _, steps: steps[4]["events"][0].update(seat=5), 4, "at events[0].seat"),
     "new field": (lambda _, steps: steps[4]["events"][0].update(luck=1), 4, "at events[0].luck"),
@@ -45,7 +46,7 @@ EDITS = {
     "extra event": (lambda _, steps: steps[4]["events"].append(7), 4, "no more events"),
     "lost event": (lambda _, steps: steps[4]["events"].pop(), 4, "no more events"),
     "changed seat": (lambda _, steps: steps[4].update(seat=-1), 4, "another seat must decide"),
-    "illegal action": (lambda _, steps: steps[4].update(action={"type": "shoot", "space": 9}), 4, "refused"),
+    "illegal action": (lambda header, steps: steps[4].update(action=ILLEGAL[header["game"]]), 4, "refused"),
     "unknown action": (lambda _, steps: steps[4].update(action={"type": "nap"}), 4, "malformed"),
     "lost action": (lambda _, steps: steps[4].pop("action"), 4, "malformed"),
     "action in the deal": (lambda _, steps: steps[0].update(seat=0), 0, "the deal"),

@@ -4,10 +4,11 @@ import random
 from pathlib import Path
 
 from duckhall.bots import greedy
-from duckhall.games import GAMES, Match
-from duckhall.games.log import read_log, write_log
-from duckhall.protocol import Options
+from duckhall.engine import Match
+from duckhall.engine.log import write_log
+from duckhall.lab.replay import load_log
 from tests.logs.coverage import WANTED, shown
+from tests.rigs.games import GAMES
 
 FOLDER = Path(__file__).parent
 NAMES = ("Amber", "Basil", "Clover", "Dill", "Elder", "Fennel")
@@ -22,13 +23,12 @@ def golden(game="*"):
 def play(game, seats, seed, rulebook=False, whim=0.0, limit=None):
     """The log of greedy bots, who take this share of their decisions at random, for up to `limit` steps."""
     random.seed(seed)
-    match = Match.new(GAMES[game], seats, Options(rulebook), seed)
-    steps = [match.deal()]
-    while match.actions and len(steps) != limit:
-        steps.append(
-            match.play(random.choice(match.actions) if random.random() < whim else greedy(match.turn()))
-        )
-    return write_log(match, steps, NAMES[:seats])
+    match = Match.new(GAMES[game], seats, {"rulebook": rulebook}, seed)
+    match.deal()
+    while match.awaited and match.step != limit:
+        turn = match.turn(match.seat)
+        match.play(match.seat, random.choice(turn.actions) if random.random() < whim else greedy(turn))
+    return write_log(match, NAMES[:seats])
 
 
 def candidate(game, number):
@@ -49,7 +49,7 @@ def cover(game):
     logs, missing, unseen = {}, set(WANTED[game]), set(WANTED[game])
     for number in range(MOST_CANDIDATES):
         data = candidate(game, number)
-        logs[data] = shown(read_log(data))
+        logs[data] = shown(load_log(data))
         unseen -= logs[data]
         if number + 1 >= CANDIDATES and not unseen:
             break

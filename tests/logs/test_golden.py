@@ -2,13 +2,13 @@ import json
 
 import pytest
 
-from duckhall.games import GAMES
 from duckhall.lab.replay import load_log
 from duckhall.server.transport.replay_worker import updates_of
 from tests.logs.coverage import COMBAT, WANTED, shown
 from tests.logs.edits import parsed
 from tests.logs.golden import golden
 from tests.protocol.validation import check
+from tests.rigs.games import GAMES
 
 each_log = pytest.mark.parametrize("path", golden(), ids=lambda path: path.stem)
 

@@ -6,13 +6,13 @@ from itertools import chain
 import pytest
 
 from duckhall.client import connect
-from duckhall.games import GAMES
 from duckhall.lab.process import ServerProcess
 from duckhall.protocol import Said
 from duckhall.server.storage.store import CHAT, HERE, LOBBY, PLAYER, QUICK, ROOM
 from tests.chaos.checker import check
 from tests.chaos.crowd import crowd_at
 from tests.rigs.cluster import ClusterProcess
+from tests.rigs.games import GAMES
 from tests.rigs.waiting import PATIENCE, until
 from tests.rigs.wire import fetch
 

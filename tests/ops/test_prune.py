@@ -5,7 +5,6 @@ from click.testing import CliRunner
 from redis import Redis
 
 from duckhall.cli import main
-from duckhall.games import GAMES
 from duckhall.lab.process import ServerProcess
 from duckhall.server.ops import prune as pruning
 from duckhall.server.storage.private_redis import socket_of
@@ -13,6 +12,7 @@ from duckhall.server.storage.steps import MARK_LENGTH, SEALED, decode_step, enco
 from duckhall.server.storage.store import CHAT, DAY_MS, PLAYER, ROOM
 from tests.chaos.checker import stored_steps
 from tests.rigs.cluster import ClusterProcess
+from tests.rigs.games import GAMES
 from tests.rigs.redis import RedisProcess, free_port
 from tests.rigs.wire import Wires, fetch
 

@@ -8,10 +8,11 @@ from click.testing import CliRunner
 from jsonschema import Draft202012Validator, ValidationError
 
 from duckhall.cli import main
-from duckhall.protocol import GUIDES, Code
+from duckhall.protocol import Code
 from duckhall.protocol.codec import decode_request, encode
 from scripts.reference import TYPES, UNIONS, documents, examples
 from tests.protocol.validation import DEFINITIONS, check
+from tests.rigs.games import GAMES
 
 ROOT = Path(__file__).parents[2]
 PARSE = """
@@ -62,7 +63,7 @@ def test_fields_keep_their_docstrings_even_when_inherited():
 
 
 def test_the_guides_fit():
-    check("Guide", json.loads(encode(list(GUIDES.values()))))
+    check("Guide", json.loads(encode([game.guide for game in GAMES.values()])))
 
 
 def test_the_official_parser_accepts_the_asyncapi_document():

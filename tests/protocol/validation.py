@@ -5,8 +5,9 @@ import json
 from jsonschema import Draft202012Validator, validators
 
 from duckhall.protocol.schema import schema
+from tests.rigs.games import GAMES
 
-DEFINITIONS = schema()["$defs"]
+DEFINITIONS = schema([game.types for game in GAMES.values()])["$defs"]
 _passed = set()
 
 

@@ -36,8 +36,6 @@ async def close_code(wire):
         ('{"type":"join","id":"1"}', "1", "missing required field `room`"),
         ('{"type":"join","id":"1","room":"A","colour":1}', "1", "unknown field `colour`"),
         ('{"type":"join","id":7,"room":"A"}', None, "$.id"),
-        ('{"type":"create","id":"1","game":"x","options":{"rulebok":true}}', "1", "`rulebok`"),
-        ('{"type":"act","id":"1","room":"A","prompt":1,"action":{"type":"shoot","space":"4"}}', "1", "space"),
         ('{"type":"chat","id":"1","room":"A","text":"\\ud800"}', None, "cannot be read"),
         ('{"x":' + "[" * 8000 + "]" * 8000 + "}", None, "nested too deeply"),
         ('{"type":"hello","protocol":1}', None, "hello once"),
@@ -50,6 +48,20 @@ async def test_malformed_message_is_an_error_and_the_socket_goes_on(pair, wires,
     error = await players[0].expect("error")
     assert (error["code"], error.get("id")) == ("bad_message", id)
     assert cause in error["message"]
+    await step(players)
+
+
+async def test_a_games_own_parts_are_read_as_strictly_as_the_envelope(pair, wires):
+    players = await wires.table(*pair)
+    error = await players[0].ask("create", game="sitting-ducks", options={"rulebok": True})
+    assert (error["code"], error["message"]) == ("bad_options", "Sitting Ducks has no option 'rulebok'.")
+    for action, cause in [
+        ({"type": "shoot", "space": "4"}, "space"),
+        ({"type": "loot"}, "loot"),
+        (7, "object"),
+    ]:
+        error = await players[0].ask("act", **players[0].move() | {"action": action})
+        assert (error["code"], cause in error["message"]) == ("bad_message", True)
     await step(players)
 
 

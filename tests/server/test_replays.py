@@ -2,13 +2,14 @@ import json
 
 import pytest
 
-from duckhall.games import GAMES
-from duckhall.games.log import MAX_BYTES, BadLog, read_log
+from duckhall.engine.log import MAX_BYTES, BadLog
+from duckhall.lab.replay import load_log
 from duckhall.protocol import Code, Refused
 from duckhall.server.transport.replay_worker import updates_of
 from duckhall.server.transport.replays import replay_in_process
 from tests.logs.edits import edited, parsed
 from tests.logs.golden import golden, play
+from tests.rigs.games import GAMES
 from tests.rigs.wire import fetch
 
 DUCKS = golden("sitting-ducks")[0].read_bytes()
@@ -20,7 +21,7 @@ def post(url, body):
 
 
 def retold(log, seat=None, hands=False):
-    return [json.loads(update) for update in updates_of(read_log(log), seat, hands)]
+    return [json.loads(update) for update in updates_of(load_log(log), seat, hands)]
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -34,7 +35,7 @@ def test_a_log_becomes_a_seats_updates(duckhall_server, game):
 
 
 def test_all_hands_are_those_that_each_seat_saw():
-    seats = [retold(DUCKS, seat) for seat in range(read_log(DUCKS).seats)]
+    seats = [retold(DUCKS, seat) for seat in range(load_log(DUCKS).seats)]
     seen = [[update["you"] for update in step] for step in zip(*seats, strict=True)]
     assert [update["hands"] for update in retold(DUCKS, hands=True)] == seen
     assert not any(key in update for update in retold(DUCKS) for key in ("hands", "you", "prompt"))
@@ -101,7 +102,7 @@ def in_the_first_room(edit):
 
 def test_a_log_whose_updates_are_huge_is_refused():
     with pytest.raises(Refused, match="updates pass 64 MiB") as refusal:
-        replay_in_process(in_the_first_room(lambda entered: entered["room"].update(title="x" * 2**20)))
+        replay_in_process(in_the_first_room(lambda entered: entered["room"].update(title="x" * 10**6)))
     assert refusal.value.code is Code.LIMIT_REACHED
 
 

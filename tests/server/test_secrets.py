@@ -7,11 +7,11 @@ import pytest
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from duckhall.games import GAMES
 from duckhall.games.duckgeon.dungeon import FunkardDeck
 from duckhall.games.sitting_ducks.pond import DrawPile, DuckDeck
 from duckhall.lab.process import ServerProcess
 from duckhall.server.storage.steps import decode_step, encode_step
+from tests.rigs.games import GAMES
 from tests.rigs.redis import RedisProcess
 from tests.rigs.wire import fetch, step
 

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from rich.console import Console
 
 from duckhall.bots import BOTS
-from duckhall.games import GAMES, Match
-from duckhall.protocol import Options, Prompt, Seat, Table, Update
+from duckhall.engine import Match
+from duckhall.protocol import Prompt, Seat, Table, Update
 from duckhall.protocol.duckgeon.actions import Fight
 from duckhall.protocol.duckgeon.events import Attack, Resist
 from duckhall.protocol.duckgeon.view import Odds, Snare
@@ -17,19 +17,24 @@ from duckhall.terminal.boards import BOARDS
 from duckhall.terminal.duckgeon.dice import draw_dice
 from duckhall.terminal.seating import Seating
 from tests.games.sitting_ducks.drawing import position
+from tests.rigs.games import GAMES
 
 NAMES = ("Ada", "Bo", "🦆" * 40, "W" * 40, "W" * 40, "שלום")
 
 
 def seating_for(match):
-    seats = len(match.state.view().ducks)
-    table = Table(match.game.id, match.options, tuple(Seat(name, name) for name in NAMES[:seats]), 0)
+    seats = len(match.rules.view().ducks)
+    table = Table(match.game.id, match.rules.options, tuple(Seat(name, name) for name in NAMES[:seats]), 0)
     return Seating("Ada", table)
 
 
 def update_of(match):
-    state = match.state
-    prompt = Prompt(match.step, match.actions, hints=state.hints()) if match.actions else None
+    state = match.rules
+    prompt = (
+        Prompt(match.step, match.actions(match.seat), hints=match.hints(match.seat))
+        if match.actions(match.seat)
+        else None
+    )
     return Update("", 0, "", tuple(match.history), state.view(), you=state.you(state.seat), prompt=prompt)
 
 
@@ -53,12 +58,17 @@ def pressing(board, *keys):
 
 
 def decisions(game, seats, every, **options):
-    match, random = Match.new(GAMES[game], seats, Options(**options), "boards"), Random(0)
+    match, random = Match.new(GAMES[game], seats, options, "boards"), Random(0)
     match.deal()
-    while match.actions:
+    while match.actions(match.seat):
         if match.step % every == 1 % every:
             yield match
-        match.play(BOTS["greedy"](match.turn()) if game == "duckgeon" else random.choice(match.actions))
+        match.play(
+            match.seat,
+            BOTS["greedy"](match.turn(match.seat))
+            if game == "duckgeon"
+            else random.choice(match.actions(match.seat)),
+        )
 
 
 def test_every_game_has_a_board():
@@ -98,24 +108,26 @@ def reachable(match, keys, depth):
 
 def test_the_number_keys_reach_every_play_of_sitting_ducks_and_no_other():
     for match in decisions("sitting-ducks", 6, every=4):
-        assert reachable(match, [*"123456", "enter"], 3) == set(match.actions)
+        assert reachable(match, [*"123456", "enter"], 3) == set(match.actions(match.seat))
 
 
 def test_the_menu_and_the_map_reach_every_deed_of_duckgeon_and_no_other():
     for match in decisions("duckgeon", 3, every=5):
-        if match.state.view().phase == "move":
+        if match.rules.view().phase == "move":
             clicks = [f"at {x} {y}" for x in range(20) for y in range(12)]
             board = board_for(match)
-            assert {board.press(key) for key in [*clicks, *"123456"]} - {None} == set(match.actions)
+            assert {board.press(key) for key in [*clicks, *"123456"]} - {None} == set(
+                match.actions(match.seat)
+            )
         else:
-            assert reachable(match, "123456789mgfle", 2) == set(match.actions)
+            assert reachable(match, "123456789mgfle", 2) == set(match.actions(match.seat))
 
 
 def test_the_arrow_keys_move_a_cursor_on_the_map():
-    match = next(match for match in decisions("duckgeon", 1, every=1) if match.state.view().phase == "move")
+    match = next(match for match in decisions("duckgeon", 1, every=1) if match.rules.view().phase == "move")
     x, y = board_for(match).press("enter").to
     steps = {"left": (x - 1, y), "right": (x + 1, y), "up": (x, y - 1), "down": (x, y + 1)}
-    listed = {move.to: move for move in match.actions}
+    listed = {move.to: move for move in match.actions(match.seat)}
     moved = [pressing(board_for(match), key, "enter") for key in steps]
     assert moved == [listed.get(space) for space in steps.values()]
     assert any(moved)
@@ -124,11 +136,11 @@ def test_the_arrow_keys_move_a_cursor_on_the_map():
 def test_an_attack_shows_its_odds_and_the_risk_to_friends():
     for match in decisions("duckgeon", 6, every=1):
         if risky := [
-            one for one in match.state.hints() if isinstance(one, Odds) and 0.1 < one.friendly < 0.9
+            one for one in match.hints(match.seat) if isinstance(one, Odds) and 0.1 < one.friendly < 0.9
         ]:
             break
-    odds, view = risky[0], match.state.view()
-    fight = match.actions[odds.action]
+    odds, view = risky[0], match.rules.view()
+    fight = match.actions(match.seat)[odds.action]
     assert isinstance(fight, Fight)
     board = board_for(match)
     board.press(str(list(dict.fromkeys(view.ducks[view.turn].cards)).index(fight.card) + 1))
@@ -143,7 +155,7 @@ def test_an_attack_shows_its_odds_and_the_risk_to_friends():
     ("phase", "warned"), [("fight", True), ("move", True), ("loot", False), ("won", False), ("lost", False)]
 )
 def test_a_snare_is_announced_only_while_another_round_may_come(phase, warned):
-    board = board_for(next(match for match in decisions("duckgeon", 1, every=1) if match.state.view().room))
+    board = board_for(next(match for match in decisions("duckgeon", 1, every=1) if match.rules.view().room))
     room = replace(board.view.room, snares=(Snare("Oven Door", "", (board.view.round + 1,)),))
     board.view = replace(board.view, room=room, phase=phase)
     assert ("Snare next!" in text(board.draw(80, 17))) == warned

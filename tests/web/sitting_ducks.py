@@ -4,8 +4,8 @@ from itertools import count
 
 from playwright.sync_api import expect
 
-from duckhall.games import GAMES, Match
-from duckhall.protocol import Options
+from duckhall.engine import Match
+from tests.rigs.games import GAMES
 from tests.web.browsing import from_hall
 
 
@@ -13,15 +13,15 @@ def seed_where(test):
     """A seed with which seat 0 of four starts, and whose deal passes the test."""
 
     def suits(seed):
-        match = Match.new(GAMES["sitting-ducks"], 4, Options(), seed)
+        match = Match.new(GAMES["sitting-ducks"], 4, {}, seed)
         match.deal()
-        return match.state.seat == 0 and test(match)
+        return match.rules.seat == 0 and test(match)
 
     return next(filter(suits, map(str, count())))
 
 
 def offering(card):
-    return lambda match: any(action.type == card for action in match.actions)
+    return lambda match: any(action.type == card for action in match.actions(match.seat))
 
 
 def against_bots(visit, url, **how):

@@ -3,8 +3,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from duckhall.games import GAMES
 from tests.logs.golden import golden
+from tests.rigs.games import GAMES
 from tests.web.browsing import DESKTOP, PHONE, assert_usable, button
 from tests.web.sitting_ducks import line, moves
 

@@ -76,7 +76,7 @@ def test_a_game_starts_and_is_played_by_keyboard_alone(visit, duckhall_server):
 
 
 def test_only_legal_spaces_light_up_and_an_unplayable_card_says_why(visit, duckhall_server):
-    seed = seed_where(lambda match: offering("bottoms_up")(match) and "shoot" in match.state.you(0).hand)
+    seed = seed_where(lambda match: offering("bottoms_up")(match) and "shoot" in match.rules.you(0).hand)
     page = against_bots(visit, duckhall_server.http_url, before=creating(seed=seed))
     card(page, "Shoot").click()
     expect(page.locator(".advice")).to_contain_text("It cannot be played. There is no target to shoot at.")

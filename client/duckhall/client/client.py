@@ -8,12 +8,14 @@ from secrets import token_hex
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
-from duckhall.protocol import Code, DuckhallError, Options, Presence, Refused, Said, Update
+from duckhall.protocol import Code, DuckhallError, Listed, Options, Presence, Refused, Said, Update
 from duckhall.protocol import requests as r
 from duckhall.protocol.guide import Guide
 from duckhall.protocol.messages import Error, Message, Ok, Welcome
 from duckhall.protocol.text import room_code
+from duckhall.protocol.types import types_of
 
 from .address import DEFAULT_URL, Address
 from .connection import Connection
@@ -54,6 +56,10 @@ async def connect(
         running.cancel()
         await asyncio.wait([running])
         await socket.close()
+
+
+def _typed(rooms: Sequence[Listed]) -> tuple[Listed, ...]:
+    return tuple(replace(one, table=types_of(one.table.game).typed_table(one.table)) for one in rooms)
 
 
 class Client:
@@ -118,7 +124,8 @@ class Client:
 
     async def list_rooms(self) -> Ok:
         """The answer's `open` lists public rooms with a free seat, and `yours` your unfinished ones."""
-        return await self.connection.ask(r.ListRooms)
+        answer = await self.connection.ask(r.ListRooms)
+        return replace(answer, open=_typed(answer.open), yours=_typed(answer.yours))
 
     async def log(self, code: str) -> bytes:
         """A finished game's log, as JSON Lines."""
@@ -126,7 +133,8 @@ class Client:
 
     async def guides(self) -> tuple[Guide, ...]:
         """Each game that the server offers, with its rules, cards and options in words."""
-        return msgspec.json.decode(await self.address.get("/games"), type=tuple[Guide, ...])
+        guides = msgspec.json.decode(await self.address.get("/games"), type=list[dict[str, Any]])
+        return tuple(msgspec.convert(guide, types_of(guide["id"]).guide) for guide in guides)
 
     # What rooms and the connection call.
 

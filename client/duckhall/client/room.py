@@ -16,7 +16,6 @@ from duckhall.protocol import (
     Bot,
     Code,
     DuckhallError,
-    Event,
     Options,
     Outcome,
     Presence,
@@ -26,12 +25,12 @@ from duckhall.protocol import (
     Table,
     Turn,
     Update,
-    View,
     Waiting,
-    You,
 )
 from duckhall.protocol import requests as r
+from duckhall.protocol.codec import encode
 from duckhall.protocol.messages import Ok
+from duckhall.protocol.types import GameTypes, types_of
 
 if TYPE_CHECKING:
     from .client import Client
@@ -46,11 +45,18 @@ class Link(msgspec.Struct, frozen=True):
 type Item = Update | Said | Presence | Link
 
 
-def as_options(options: Options | Mapping[str, Any]) -> Options:
+def as_options(options: Options | Mapping[str, Any]) -> dict[str, Any]:
     try:
-        return msgspec.convert(options, Options)
-    except msgspec.ValidationError as error:
+        return dict(msgspec.to_builtins(options if isinstance(options, Options) else dict(options)))
+    except (TypeError, ValueError) as error:
         raise Refused(Code.BAD_OPTIONS, f"The options cannot be used: {error}.") from None
+
+
+def _as_json(action: object) -> msgspec.Raw:
+    try:
+        return msgspec.Raw(encode(action))
+    except (TypeError, UnicodeError) as error:
+        raise Refused(Code.BAD_MESSAGE, f"The action cannot be sent: {error}.") from None
 
 
 class _Forgotten(Exception):
@@ -65,13 +71,15 @@ class Room:
     def __init__(self, client: Client, code: str, playing: bool, skip_to: int = 0) -> None:
         self.code = code
         self.seq = 0
-        self.view: View | None = None
-        self.you: You | None = None
+        self.view: Any = None
+        self.you: Any = None
         self.outcome: Outcome | None = None
         self.presence: Presence | None = None
         self.waiting: Waiting | None = None
-        self.history: list[Event] = []
+        self.history: list[Any] = []
         """Every event since the deal, for a player. A spectator has those since it came."""
+        self.types = GameTypes()
+        """Its game's types and words, as far as this program has them."""
         self._client = client
         self._playing = playing
         self._skip_to = skip_to
@@ -124,6 +132,7 @@ class Room:
         if self._offered is None:
             raise Refused(Code.NOT_YOUR_TURN, "This room has yielded no prompt to answer.")
         prompt, era = self._offered
+        json = _as_json(action)
 
         async def ready() -> None:
             await self._joined.wait()
@@ -134,7 +143,7 @@ class Room:
             return False
         before, self._answered = self._answered, prompt
         try:
-            await self._client.connection.ask(lambda id: r.Act(id, self.code, prompt, action), ready=ready)
+            await self._client.connection.ask(lambda id: r.Act(id, self.code, prompt, json), ready=ready)
         except _Forgotten:
             return False
         except Refused as refusal:
@@ -152,12 +161,12 @@ class Room:
         """Let a bot answer every prompt. A plain function runs in a thread, so it may think for long."""
         seen = 0
         async for update in self:
-            if update.prompt and update.view and update.you:
+            if update.prompt:
                 history, prompt = tuple(self.history), update.prompt
                 seen = 0 if update.reset else seen
                 turn = Turn(
-                    update.view,
-                    update.you,
+                    self.view,
+                    self.you,
                     prompt.actions,
                     prompt.hints,
                     history[seen:],
@@ -165,6 +174,8 @@ class Room:
                     self.table.options,
                     self.code,
                     self.ms_left,
+                    len(self.table.seats),
+                    self.waiting.seats if self.waiting else (),
                 )
                 seen = len(history)
                 choice = bot(turn) if inspect.iscoroutinefunction(bot) else await asyncio.to_thread(bot, turn)
@@ -177,7 +188,7 @@ class Room:
         key = token_hex(8)
         await self._ask(lambda id: r.Chat(id, self.code, text, key))
 
-    async def add_bot(self, bot: str = "greedy", seat: int | None = None) -> None:
+    async def add_bot(self, bot: str = "", seat: int | None = None) -> None:
         """As the host, fill this seat, or else the first that is free."""
         free = (number for number, place in enumerate(self.table.seats) if place.free)
         if (chosen := next(free, None) if seat is None else seat) is None:
@@ -301,6 +312,9 @@ class Room:
         elif update.seq <= self.seq:
             return
         self._resetting = False
+        if update.table:
+            self.types = types_of(update.table.game)
+        update = self.types.typed_update(update)
         if update.table:
             self.table = update.table
         self.seq, self._mark, self._open = update.seq, update.mark, update.prompt

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 
 from duckhall.client import Client, Code, Refused, Room
-from duckhall.protocol import Listed, Options
+from duckhall.protocol import Listed
 from duckhall.protocol.guide import Guide
 from duckhall.protocol.text import plain
 
@@ -43,7 +43,7 @@ class Setup:
             guide.id,
             seats=seats,
             bots=list(islice(cycle(bots or ["greedy"]), seats - people)),
-            options=Options(self.rulebook, self.quest),
+            options={"rulebook": self.rulebook, "quest": self.quest},
             turn_seconds=usual_seconds if self.turn_seconds is None else self.turn_seconds,
             seed=self.seed,
             public=self.public,

@@ -41,7 +41,6 @@ class Help(ModalScreen[None]):
         self.sections = {
             "On the table": notes,
             "Rules": guide.rules,
-            "Classes": guide.classes,
             "Cards": list(cards_in_play(guide, options).values()),
         }
 

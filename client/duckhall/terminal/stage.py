@@ -6,7 +6,7 @@ from rich.text import Text
 
 from duckhall.protocol import Action, Outcome, Played, Prompt, TurnBegan, Update
 from duckhall.protocol.guide import Guide
-from duckhall.protocol.story import tell
+from duckhall.protocol.types import types_of
 
 from .board import Board
 from .boards import BOARDS
@@ -80,7 +80,7 @@ class Stage:
             if update.timed_out and isinstance(event, Played):
                 late = self.seating.sentence(f"{{{event.seat}}} is out of time, so a bot moves.")
                 self._write(Text.assemble(late, style=DANGER))
-            if words := tell(event, update.view):
+            if words := types_of(self.guide.id).tell(event, update.view):
                 self._write(self.seating.sentence(words))
             seconds = board.animate(event) if board else 0
             own = update.ack and (mid_turn or isinstance(event, Played))

@@ -1,13 +1,12 @@
-"""Every type that crosses the wire. A game's own types are in its subpackage."""
+"""The envelope of the wire protocol. It knows no game: each of ours has a subpackage for its own types."""
 
 from .errors import Code, DuckhallError, Refused
-from .games import GUIDES, Action, Event, Hint, Played, View
 from .messages import Listed, Outcome, Presence, Prompt, Said, Seat, Table, Update, Waiting
+from .record import Record
 from .turn import Bot, Turn
-from .wire import Ended, Options, TurnBegan, You
+from .wire import Action, Ended, Event, Hint, Options, Played, PlayedSecretly, TurnBegan, View, You
 
 __all__ = [
-    "GUIDES",
     "Action",
     "Bot",
     "Code",
@@ -19,8 +18,10 @@ __all__ = [
     "Options",
     "Outcome",
     "Played",
+    "PlayedSecretly",
     "Presence",
     "Prompt",
+    "Record",
     "Refused",
     "Said",
     "Seat",

@@ -1,19 +1,26 @@
 """JSON in and out. A request is read strictly; a server's message is read past whatever is new in it."""
 
-from functools import cache
-from typing import Any
+import re
+from itertools import accumulate
+from typing import get_args
 
 import msgspec
-from msgspec import inspect
 
 from .errors import Code, Refused
 from .messages import Message
 from .requests import PROTOCOL, Request, Word
 
+MAX_DEPTH = 64
+"""How deeply the lists and objects of a request or a log may nest."""
+
 encode = msgspec.json.Encoder().encode
 
 _requests: msgspec.json.Decoder[Request] = msgspec.json.Decoder(Request)
 _messages: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
+_MESSAGE_TYPES = {message.__struct_config__.tag for message in get_args(Message)}
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_DEEPER = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
+_NOT_BRACKETS = bytes(set(range(256)) - _DEEPER.keys())
 
 
 class BadRequest(Refused):
@@ -25,8 +32,17 @@ class BadRequest(Refused):
 
 
 class _Envelope(msgspec.Struct):
+    type: str = ""
     id: Word | None = None
     protocol: int = PROTOCOL
+
+
+def too_deep(json: bytes) -> bool:
+    """Whether JSON nests past `MAX_DEPTH`. How deep the decoder can go depends on the interpreter."""
+    if json.count(b"[") + json.count(b"{") <= MAX_DEPTH:
+        return False
+    brackets = _STRING.sub(b"", json).translate(None, _NOT_BRACKETS)
+    return max(accumulate(map(_DEEPER.__getitem__, brackets)), default=0) > MAX_DEPTH
 
 
 def check_protocol(protocol: int) -> None:
@@ -38,58 +54,25 @@ def check_protocol(protocol: int) -> None:
 
 
 def decode_request(data: bytes | bytearray | memoryview) -> Request:
+    if len(data) > 2 * MAX_DEPTH and too_deep(bytes(data)):
+        raise BadRequest(Code.BAD_MESSAGE, f"The message is nested too deeply: past {MAX_DEPTH} levels.")
     try:
         return _requests.decode(data)
-    except RecursionError:
-        cause = "it is nested too deeply"
     except msgspec.DecodeError as error:
         cause = str(error)[:200]
     try:
         envelope = msgspec.json.decode(data, type=_Envelope)
-    except msgspec.DecodeError, RecursionError:
+    except msgspec.DecodeError:
         envelope = _Envelope()
     check_protocol(envelope.protocol)
     raise BadRequest(Code.BAD_MESSAGE, f"The message cannot be read: {cause}.", envelope.id)
 
 
 def decode_message(data: bytes | str) -> Message | None:
-    """The message, less any part that this version does not know. None if its whole type is new."""
+    """The message, with a game's own parts as plain JSON. None if its type is new to this version."""
     try:
         return _messages.decode(data)
     except msgspec.ValidationError:
-        known = _known(msgspec.json.decode(data), _message_type())
-        return None if known is _NEW else _messages.decode(encode(known))
-
-
-_NEW = object()
-
-
-@cache
-def _message_type() -> inspect.Type:
-    return inspect.type_info(Message)
-
-
-def _known(value: Any, expected: inspect.Type) -> Any:
-    """A copy of decoded JSON without unknown fields, and without items of an unknown type."""
-    options = expected.types if isinstance(expected, inspect.UnionType) else (expected,)
-    for option in options:
-        if isinstance(option, inspect.VarTupleType) and isinstance(value, list):
-            return [known for item in value if (known := _known(item, option.item_type)) is not _NEW]
-        if isinstance(option, inspect.LiteralType) and value is not None and value not in option.values:
-            return _NEW
-    structs = [option for option in options if isinstance(option, inspect.StructType)]
-    if not structs or not isinstance(value, dict):
-        return value
-    return next((_known_fields(value, one) for one in structs if one.tag in (None, value.get("type"))), _NEW)
-
-
-def _known_fields(value: dict[str, Any], struct: inspect.StructType) -> Any:
-    kept: dict[str, Any] = {"type": struct.tag} if struct.tag else {}
-    for field in struct.fields:
-        if field.encode_name in value:
-            known = _known(value[field.encode_name], field.type)
-            if known is not _NEW:
-                kept[field.encode_name] = known
-            elif field.required:
-                return _NEW
-    return kept
+        if msgspec.json.decode(data, type=_Envelope).type in _MESSAGE_TYPES:
+            raise
+        return None

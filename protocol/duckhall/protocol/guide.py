@@ -1,28 +1,31 @@
 """What a frontend needs to offer and explain a game. `GET /games` serves a list of guides."""
 
-from .wire import Value
+from .wire import Sparse
 
 
-class Entry(Value, frozen=True):
+class Entry(Sparse, frozen=True):
     """One named thing and what it does: a card, a class, a quest, a section of the rules."""
 
     id: str
     title: str
     text: str
     kind: str = ""
-    """For choosing a picture: a Funkard's `item`, `zappy` or `feat`, or a Beastie's look."""
+    """A word by which the game's board chooses a picture."""
 
 
-class Setting(Value, frozen=True):
-    """A field of `Options` that this game accepts. With no choices, it is on or off."""
+class Setting(Sparse, frozen=True):
+    """One of a game's options. With no choices, it is a number or a text like its default, or a switch."""
 
     id: str
     title: str
     text: str
     choices: tuple[Entry, ...] = ()
+    default: bool | int | float | str | None = None
+    least: float | None = None
+    most: float | None = None
 
 
-class Guide(Value, frozen=True):
+class Guide(Sparse, frozen=True):
     """A game, explained in plain text."""
 
     id: str
@@ -36,7 +39,5 @@ class Guide(Value, frozen=True):
     settings: tuple[Setting, ...] = ()
     bots: tuple[str, ...] = ()
     """The bots that the server can seat."""
-    classes: tuple[Entry, ...] = ()
-    """Duckgeon: what a duck can be."""
-    beasties: tuple[Entry, ...] = ()
-    """Duckgeon: the shipped breeds. Their stats are in the view."""
+    cooperative: bool = False
+    """All seats win or lose together."""

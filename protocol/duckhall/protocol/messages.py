@@ -1,13 +1,10 @@
 """What a server sends. Newer servers may add fields, events and messages: skip those that you do not know."""
 
-from typing import Literal
-
 from .errors import Code
-from .games import Action, Event, Hint, View
-from .wire import Options, Tagged, Value, You
+from .wire import AnyAction, AnyEvent, AnyHint, AnyOptions, AnyView, AnyYou, Frame, Sparse
 
 
-class Seat(Value, frozen=True):
+class Seat(Sparse, frozen=True):
     """A place at the table. With neither a player nor a bot, it is free."""
 
     name: str = ""
@@ -15,19 +12,19 @@ class Seat(Value, frozen=True):
     """The public id of the person or outside program that owns the seat."""
     bot: str = ""
     """The built-in bot that plays it. Beside a player, the bot is standing in."""
-    away: Literal["left", "timed_out"] | None = None
-    """Why a bot is standing in."""
+    away: str | None = None
+    """Why a bot is standing in: `left` or `timed_out`."""
 
     @property
     def free(self) -> bool:
         return not (self.player or self.bot)
 
 
-class Table(Value, frozen=True):
+class Table(Sparse, frozen=True):
     """Who plays what, and how."""
 
     game: str
-    options: Options
+    options: AnyOptions
     seats: tuple[Seat, ...]
     turn_seconds: float
     host: str = ""
@@ -45,41 +42,48 @@ class Table(Value, frozen=True):
         return next((number for number, seat in enumerate(self.seats) if seat.player == player), None)
 
 
-class Waiting(Value, frozen=True):
+class Waiting(Sparse, frozen=True):
     """Who must decide, and how long they have."""
 
     seat: int | None = None
-    """Absent while a quick match waits for players."""
+    """Absent while several seats are awaited, and while a quick match waits for players."""
     ms_left: int | None = None
     """Absent where there is no clock."""
+    seats: tuple[int, ...] = ()
+    """Every seat that has yet to answer the open prompt."""
 
 
-class Prompt(Value, frozen=True):
+class Prompt(Sparse, frozen=True):
     """A decision that is yours to make."""
 
     id: int
-    actions: tuple[Action, ...]
+    """Seats that decide at once share it, and it stays good while the others act."""
+    actions: tuple[AnyAction, ...]
     ms_left: int | None = None
-    hints: tuple[Hint, ...] = ()
+    hints: tuple[AnyHint, ...] = ()
+    labels: tuple[str, ...] = ()
+    """Each action in a few words, if `hello` asked for `words`."""
 
 
-class Outcome(Value, frozen=True):
+class Outcome(Sparse, frozen=True):
     """How the game ended."""
 
     winners: tuple[int, ...]
     places: tuple[int, ...] = ()
     seed: str = ""
     """The text whose hash the table announced."""
+    scores: tuple[int | float, ...] = ()
+    """By seat, in a game that keeps score."""
 
 
-class Update(Tagged, frozen=True):
+class Update(Frame, frozen=True):
     """One step of a room. `seq` starts at 1, rises by one, and is the same for every recipient."""
 
     room: str
     seq: int
     mark: str
-    events: tuple[Event, ...]
-    view: View | None = None
+    events: tuple[AnyEvent, ...]
+    view: AnyView = None
     """Absent until the game starts."""
     waiting: Waiting | None = None
     table: Table | None = None
@@ -91,15 +95,15 @@ class Update(Tagged, frozen=True):
     """The server's storage was restored to another history. Forget what you knew of this room."""
     words: tuple[str, ...] = ()
     """Each event as a sentence, or empty, if `hello` asked. `{2}` stands for the name of seat 2."""
-    you: You | None = None
+    you: AnyYou = None
     prompt: Prompt | None = None
     ack: str | None = None
     """The id of your act that caused this update."""
-    hands: tuple[You, ...] = ()
+    hands: tuple[AnyYou, ...] = ()
     """Every seat's secrets. Only in the replay of a finished game."""
 
 
-class Welcome(Tagged, frozen=True):
+class Welcome(Frame, frozen=True):
     """The answer to `hello`."""
 
     player: str
@@ -114,7 +118,7 @@ class Welcome(Tagged, frozen=True):
     """The server listens on loopback and has no public address, so links work only on its machine."""
 
 
-class Listed(Value, frozen=True):
+class Listed(Sparse, frozen=True):
     """A room, as the hall shows it."""
 
     room: str
@@ -123,7 +127,7 @@ class Listed(Value, frozen=True):
     your_turn: bool = False
 
 
-class Ok(Tagged, frozen=True):
+class Ok(Frame, frozen=True):
     """A request succeeded."""
 
     id: str
@@ -140,7 +144,7 @@ class Ok(Tagged, frozen=True):
     """On `list_rooms`: your unfinished rooms."""
 
 
-class Error(Tagged, frozen=True):
+class Error(Frame, frozen=True):
     """A request was refused."""
 
     code: Code
@@ -151,7 +155,7 @@ class Error(Tagged, frozen=True):
     """With no `id`: a room that you were following no longer exists."""
 
 
-class Said(Tagged, frozen=True):
+class Said(Frame, frozen=True):
     """A line of chat. Recent lines are sent again on each `join` and `watch`: tell repeats by `key`."""
 
     room: str
@@ -162,7 +166,7 @@ class Said(Tagged, frozen=True):
     seat: int | None = None
 
 
-class Presence(Tagged, frozen=True):
+class Presence(Frame, frozen=True):
     """Who is connected to a room, on any server."""
 
     room: str

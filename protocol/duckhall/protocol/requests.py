@@ -1,11 +1,10 @@
 """What a client sends. Every request but `hello` has an `id`, which its one answer repeats."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from msgspec import Meta
+from msgspec import Meta, Raw, field
 
-from .games import Action
-from .wire import Options, Tagged
+from .wire import Frame
 
 PROTOCOL = 1
 MESSAGE_BYTES = 16 * 1024
@@ -16,9 +15,10 @@ type Word = Annotated[str, Meta(max_length=64)]
 type Seed = Annotated[str, Meta(min_length=1, max_length=256)]
 type Seconds = Annotated[float, Meta(ge=0, le=7 * 24 * 3600)]
 type Count = Annotated[int, Meta(ge=0, le=2**31)]
+type Choices = Annotated[dict[str, Any], Meta(title="Options")]
 
 
-class Hello(Tagged, frozen=True, forbid_unknown_fields=True):
+class Hello(Frame, frozen=True, forbid_unknown_fields=True):
     """The first message on a socket. The answer is `welcome`."""
 
     protocol: int
@@ -29,7 +29,7 @@ class Hello(Tagged, frozen=True, forbid_unknown_fields=True):
     """Ask for `words` on each update."""
 
 
-class Ask(Tagged, frozen=True, forbid_unknown_fields=True):
+class Ask(Frame, frozen=True, forbid_unknown_fields=True):
     id: Word
 
 
@@ -45,7 +45,7 @@ class Create(Ask, frozen=True):
     """The game's usual number, if left out."""
     bots: tuple[Word, ...] = ()
     """Built-in bots, for the seats after yours."""
-    options: Options = Options()
+    options: Choices = field(default_factory=dict)
     turn_seconds: Seconds = 60
     """The time for each decision. 0 is no clock."""
     seed: Seed | None = None
@@ -95,7 +95,7 @@ class Act(RoomAsk, frozen=True):
     """Answer a prompt. Sending it again is safe."""
 
     prompt: int
-    action: Action
+    action: Annotated[Raw, Meta(title="Action")]
 
 
 class Chat(RoomAsk, frozen=True):
@@ -110,7 +110,8 @@ class AddBot(RoomAsk, frozen=True):
     """The host puts a built-in bot in a free seat, before the start."""
 
     seat: int
-    bot: Word = "greedy"
+    bot: Word = ""
+    """If left out, the game's usual one: `greedy`, where it has that."""
 
 
 class Remove(RoomAsk, frozen=True):
@@ -123,7 +124,7 @@ class Configure(RoomAsk, frozen=True):
     """The host changes the room, before the start. What is left out stays as it is."""
 
     seats: int | None = None
-    options: Options | None = None
+    options: Choices | None = None
     turn_seconds: Seconds | None = None
     public: bool | None = None
 

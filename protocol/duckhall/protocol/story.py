@@ -1,36 +1,65 @@
-"""Events in words, written once for the terminal, the browser and replays.
+"""Sentences about a game, and the default words for a game that writes none.
 
 A sentence holds no player's name: `{2}` stands for seat 2, so each frontend styles and escapes names itself.
 """
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
-from .duckgeon import story as duckgeon
-from .duckgeon.view import DuckgeonView
-from .games import Event, Played, View
-from .sitting_ducks import story as sitting_ducks
-from .wire import Ended
+import msgspec
 
-SEAT = re.compile(r"\{([0-5])\}")
-TELLERS = {"sitting-ducks": sitting_ducks, "duckgeon": duckgeon}
+from .wire import Ended, Played, PlayedSecretly, TurnBegan
+
+SEAT = re.compile(r"\{([0-9]+)\}")
 
 
-def tell(event: Event, view: View) -> str:
-    """One event of the update that ended in `view`. It is empty where there is nothing worth saying."""
-    teller = TELLERS[view.type]
+def tell(event: Any) -> str:
+    """Any event as a sentence, from its type and its fields."""
     match event:
         case Played(seat, action):
-            return str(teller.tell_action(seat, action))
-        case Ended() if isinstance(view, DuckgeonView):
-            return duckgeon.tell_ending(view)
+            return f"{{{seat}}} chooses: {label(action)}."
+        case PlayedSecretly(seat):
+            return f"{{{seat}}} has chosen in secret."
+        case TurnBegan():
+            return ""
         case Ended(()):
-            return "The game is lost."
+            return "No one wins."
         case Ended((winner,)):
             return f"{{{winner}}} wins!"
         case Ended((*others, last)):
             return f"{', '.join(f'{{{seat}}}' for seat in others)} and {{{last}}} win!"
-    return str(teller.tell(event))
+    return f"{label(event)}."
+
+
+def label(value: Any) -> str:
+    """Any action or event in a few words: `Bid 7`, or `Mark: row 1, column 2`."""
+    fields = dict(msgspec.to_builtins(value))
+    title = str(fields.pop("type")).replace("_", " ").capitalize()
+    match list(fields.items()):
+        case []:
+            return title
+        case [(name, part)] if name != "seat" and not isinstance(part, bool):
+            return f"{title} {_spelled(part)}"
+    return f"{title}: {_fields(fields)}"
+
+
+def _fields(fields: dict[str, Any]) -> str:
+    return ", ".join(
+        f"{{{part}}}" if name == "seat" and part is not None else f"{name.replace('_', ' ')} {_spelled(part)}"
+        for name, part in fields.items()
+    )
+
+
+def _spelled(value: Any) -> str:
+    match value:
+        case dict():
+            return f"({_fields({str(key): part for key, part in value.items()})})"
+        case list() | tuple():
+            return f"({', '.join(map(_spelled, value))})"
+        case bool():
+            return "yes" if value else "no"
+    return "none" if value is None else str(value)
 
 
 def name_suffix(names: Sequence[str], seat: int) -> str:

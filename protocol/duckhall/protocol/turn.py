@@ -4,24 +4,27 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from msgspec import Struct
 
-from .games import Action, Event, Hint, View
-from .wire import Options, You
+from .wire import Action, AnyAction, AnyEvent, AnyHint, AnyOptions, AnyView, AnyYou
 
 
-class Turn(Struct, frozen=True):
+class Turn(Struct, frozen=True, gc=False):
     """One decision, with all that the seat may know."""
 
-    view: View
-    you: You
-    actions: tuple[Action, ...]
-    hints: tuple[Hint, ...]
-    events: Sequence[Event]
+    view: AnyView
+    you: AnyYou
+    actions: tuple[AnyAction, ...]
+    hints: Sequence[AnyHint]
+    events: Sequence[AnyEvent]
     """What happened since this seat was last asked."""
-    history: Sequence[Event]
-    """Every event since the deal."""
-    options: Options
+    history: Sequence[AnyEvent]
+    """Every event that this seat was told since the deal."""
+    options: AnyOptions
     room: str = ""
     ms_left: int | None = None
+    seats: int = 0
+    """How many play."""
+    awaited: tuple[int, ...] = ()
+    """The seats that have yet to answer this prompt, this one among them."""
 
 
 type Bot = Callable[[Turn], Action | Awaitable[Action]]

@@ -3,38 +3,54 @@
 from collections.abc import Callable
 from random import choice
 
-from duckhall.protocol import Action, Turn
+from duckhall.engine import Game
+from duckhall.games import find_game
+from duckhall.games.world import can_sample, typed
+from duckhall.protocol import Action, Code, Refused, Turn
 
-from . import duckgeon, sitting_ducks
-from .lookahead import duckgeon as duckgeon_ahead
-from .lookahead import sitting_ducks as sitting_ducks_ahead
+from . import mcts
 
-_GREEDY: dict[str, Callable[[Turn], Action]] = {
-    "sitting-ducks": sitting_ducks.greedy,
-    "duckgeon": duckgeon.greedy,
-}
-_SEARCH: dict[str, Callable[[Turn], Action]] = {
-    "sitting-ducks": sitting_ducks_ahead.search,
-    "duckgeon": duckgeon_ahead.search,
-}
+type BuiltIn = Callable[[Turn], Action]
 
 
 def random(turn: Turn) -> Action:
     """Any listed action."""
-    return choice(turn.actions)
+    action: Action = choice(turn.actions)
+    return action
 
 
 def greedy(turn: Turn) -> Action:
-    """The action that does most for it at once."""
-    return _GREEDY[turn.view.type](turn)
+    """The action that does most for it at once, in a game that has such a bot."""
+    return bot_of(find_game(turn.view.type), "greedy")(typed(turn))
 
 
 def search(turn: Turn) -> Action:
     """The action that turns out best in sampled games."""
-    return _SEARCH[turn.view.type](turn)
+    return bot_of(find_game(turn.view.type), "search")(typed(turn))
 
 
-BOTS: dict[str, Callable[[Turn], Action]] = {"random": random, "greedy": greedy, "search": search}
+BOTS: dict[str, BuiltIn] = {"random": random, "greedy": greedy, "search": search}
+"""The names that mean a built-in bot in any game."""
+QUICK = frozenset({"random", "greedy"})
+"""A server runs these on its loop, and every other bot in another process."""
 
-SLOW = frozenset({"search"})
-"""Bots that a server runs in another process."""
+
+def bots_of(game: Game) -> dict[str, BuiltIn]:
+    """The bots that can play a game, by name."""
+    bots: dict[str, BuiltIn] = {"random": random, **game.bots}
+    if can_sample(game):
+        bots.setdefault("search", mcts.search)
+    return bots
+
+
+def bot_of(game: Game, name: str) -> BuiltIn:
+    bot = game.bots.get(name) or bots_of(game).get(name)
+    if bot is None:
+        message = f"There is no bot {name[:40]!r} for {game.title}. The bots are {', '.join(bots_of(game))}."
+        raise Refused(Code.BAD_OPTIONS, message)
+    return bot
+
+
+def stand_in(game: Game) -> str:
+    """The name of the bot that fills a seat when no one says which."""
+    return "greedy" if "greedy" in game.bots else "random"

@@ -4,20 +4,20 @@ from collections.abc import Callable
 from multiprocessing import parent_process
 from threading import Thread
 
-import msgspec
+from msgspec import json
 
 from duckhall.protocol import Action, Code, Refused
 from duckhall.protocol.codec import encode
+from duckhall.protocol.record import frozen
+from duckhall.protocol.types import GameTypes
 
-decode_action: Callable[[bytes], Action] = msgspec.json.Decoder(Action).decode
 
-
-def checked(answer: object) -> tuple[Action, bytes]:
+def checked(answer: object, types: GameTypes) -> tuple[Action, bytes]:
     """A copy of a bot's answer, which the bot cannot change afterwards, and its JSON."""
     try:
         wire = encode(answer)
-        return decode_action(wire), wire
-    except (TypeError, ValueError, RecursionError) as error:
+        return (types.read_action(wire) if types.actions else frozen(json.decode(wire))), wire
+    except (TypeError, ValueError, RecursionError, Refused) as error:
         message = f"It returned {answer!r:.200}, which is not an action ({error})."
         raise Refused(Code.ILLEGAL_ACTION, message) from None
 

@@ -53,16 +53,18 @@ def arena(
     import os
     import secrets
 
-    from duckhall.games import find_game
-    from duckhall.games.catalogue import games_with
-    from duckhall.lab.arena import Contest, run
-    from duckhall.protocol import Options
+    from msgspec import to_builtins
 
-    rules = find_game(games_with(quests), game)
-    options = Options(rulebook=rulebook, quest=quest)
-    rules.check(len(bots), options)
+    from duckhall.games import load_game, with_quests
+    from duckhall.lab.arena import Contest, run
+
+    rules = with_quests(load_game(game), quests)
+    options = rules.read_options({"rulebook": rulebook, "quest": quest})
+    rules.check_seats(len(bots))
     seed = secrets.token_hex(4) if seed is None else seed
-    contest = Contest(rules.id, bots, games, seed, options, rules.content(options), move_seconds, logs)
+    contest = Contest(
+        game, bots, games, seed, to_builtins(options), rules.content(options), move_seconds, logs
+    )
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     report = run(contest, jobs or cores or 1)
     click.echo(report.json() if as_json else report.text())

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from .arguments import Number
-from .serve import data_option, needing_server, redis_option
+from .serve import data_option, game_option, needing_server, redis_option
 
 
 @click.command()
@@ -21,12 +21,18 @@ from .serve import data_option, needing_server, redis_option
 @click.option("--yes", is_flag=True, help="Really delete. Without it, nothing changes.")
 @data_option
 @redis_option
-def prune(days: float, unfinished: bool, yes: bool, data: Path, redis: str | None) -> None:
+@game_option
+def prune(
+    days: float, unfinished: bool, yes: bool, data: Path, redis: str | None, game: tuple[Path, ...]
+) -> None:
     """Delete old games. The server may be running or not."""
+    from duckhall.games import add_files
+
     with needing_server():
         from duckhall.server.ops import prune as pruning
         from duckhall.server.ops.prune import Kind
 
+    add_files(game)
     chosen = {Kind.FINISHED, Kind.UNFINISHED} if unfinished else {Kind.FINISHED}
     findings = pruning.prune(redis or "", data, days, chosen if yes else set())
     found = findings.counts

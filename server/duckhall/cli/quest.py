@@ -12,8 +12,7 @@ def quest(paths: tuple[Path, ...]) -> None:
 
     Each PATH is a file or a folder of them. A host offers a folder with `duckhall serve --quests FOLDER`.
     """
-    from duckhall.games.catalogue import own_quests
-    from duckhall.games.duckgeon.shelf import quest_files
+    from duckhall.games.duckgeon.library import own_quests, quest_files
     from duckhall.protocol.duckgeon.view import DUCK_IDS
 
     files = [file for path in paths for file in (quest_files(path) if path.is_dir() else [path])]

@@ -43,6 +43,13 @@ data_option = option(
     help="Where the private Redis keeps games.",
 )
 redis_option = option("--redis", metavar="URL", help="Use this Redis or Redis Cluster, and no private one.")
+game_option = option(
+    "--game",
+    type=click.Path(path_type=Path),
+    multiple=True,
+    metavar="FILE.py",
+    help="Add a game that is not installed. May be repeated.",
+)
 
 
 @click.command()
@@ -52,6 +59,7 @@ redis_option = option("--redis", metavar="URL", help="Use this Redis or Redis Cl
 @redis_option
 @option("--public-url", type=_web_address, default="", metavar="URL", help="The address for invite links.")
 @option("--workers", type=click.IntRange(min=1), default=1, help="Server processes on this machine.")
+@game_option
 @option("--quests", type=click.Path(path_type=Path), metavar="DIR", help="Offer the quest files in here too.")
 @option("--quick-seconds", type=Number(0, 600), default=8, help="A quick match's wait for players.")
 @option("--allow-origin", multiple=True, metavar="ORIGIN", help="Let pages from this origin connect, or *.")

@@ -1,6 +1,7 @@
 """Where a log and a second playing of it part ways, whether the rules or a server played it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
@@ -8,9 +9,10 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from duckhall.games.chance import seed_hash
-from duckhall.games.game import Fact, Secret
-from duckhall.games.log import Log, Step
+from duckhall.engine import Fact
+from duckhall.engine.chance import seed_hash
+from duckhall.engine.facts import seen_by
+from duckhall.engine.log import Log, Step
 from duckhall.protocol import Action, DuckhallError, Refused
 from duckhall.protocol.codec import encode
 from duckhall.protocol.text import plain
@@ -42,27 +44,38 @@ class Claim:
     line: int
     step: Step
 
-    def action(self, deciding: int | None) -> Action:
-        """The action to play next, given the seat that must decide, or None after the end."""
-        logged = f"seat {self.step.seat}: {_text(self.step.action)}"
-        if deciding is None:
+    def move(self, prompt: int, awaited: Sequence[int]) -> tuple[int, Action]:
+        """The seat and the action to play next, given the open prompt. After the end, no seat is awaited."""
+        seat = self.step.seat
+        logged = f"seat {seat}: {_text(self.step.action)}"
+        if not awaited:
             raise self.differs("the game has already ended", logged, "no more steps")
-        if self.step.seat != deciding:
-            raise self.differs("another seat must decide", logged, f"seat {deciding}")
-        action: Action | None = _decoded(self.step.action, Action)
-        if action is None:
-            raise self.differs("its action is malformed", logged, "no such action")
-        return action
+        if seat is None or seat not in awaited:
+            raise self.differs("another seat must decide", logged, _seats(awaited))
+        if (answered := self.number if self.step.prompt is None else self.step.prompt) != prompt:
+            raise self.differs("it answers another prompt", f"prompt {answered}", f"prompt {prompt}")
+        try:
+            return seat, self.log.game.types.read_action(self.step.action)
+        except Refused:
+            raise self.differs("its action is malformed", logged, "no such action") from None
 
     def refused(self, refusal: Refused) -> Diverged:
         return self.differs("its action is refused", _text(self.step.action), refusal.message)
 
-    def check(self, found: Sequence[Fact], secrets: bool = True) -> None:
-        """Compare every event. Without `secrets`, pass over those that no seat is sent."""
-        events = list(enumerate(self.step.events))
-        if not secrets:
-            kind = self.log.game.fact_type
-            events = [(index, raw) for index, raw in events if not isinstance(_decoded(raw, kind), Secret)]
+    def check(self, found: Sequence[Fact]) -> None:
+        """Compare every fact."""
+        self._compare(list(enumerate(self.step.events)), found)
+
+    def check_seen(self, found: Sequence[Fact], seat: int) -> None:
+        """Compare the events that one seat is told."""
+        events = []
+        for index, raw in enumerate(self.step.events):
+            fact = _decoded(raw, self.log.game.fact_type)
+            seen = [fact] if fact is None else seen_by([fact], seat)
+            events += [(index, raw if event is fact else Raw(encode(event))) for event in seen]
+        self._compare(events, found)
+
+    def _compare(self, events: list[tuple[int, Raw]], found: Sequence[Fact]) -> None:
         for event, fact in zip_longest(events, found):
             index, raw = event or (len(self.step.events), None)
             logged = "no more events" if raw is None else _text(raw)
@@ -97,14 +110,32 @@ def check_seed(log: Log, judge: str, announced: str | None = None) -> None:
         raise Diverged(None, "The seed does not have its announced hash.", log.seed_hash, judge, found)
 
 
-def check_end(log: Log, judge: str, deciding: int | None) -> None:
+def check_end(log: Log, judge: str, awaited: Sequence[int]) -> None:
     """After the last line: a whole log has reached the end, and any log has its deal."""
     number = len(log.steps)
-    if number == 0 or (log.whole and deciding is not None):
-        found = f"seat {deciding} must decide" if number else "the deal"
+    if number == 0 or (log.whole and awaited):
+        found = f"{_seats(awaited)} must decide" if number else "the deal"
         raise Diverged(
             number, f"Step {number} is missing: the log stops early.", "no more steps", judge, found
         )
+
+
+@contextmanager
+def excusing_older_rules(log: Log) -> Iterator[None]:
+    """A log from before the rules changed is not at fault if it differs from them."""
+    try:
+        yield
+    except Diverged:
+        if log.dealt_under == log.game.version:
+            raise
+        raise DuckhallError(
+            f"The log was played under older rules: version {log.dealt_under} of {log.game.title}, "
+            f"and this is version {log.game.version}. It can be viewed, and not checked."
+        ) from None
+
+
+def _seats(seats: Sequence[int]) -> str:
+    return f"seat {' or '.join(map(str, seats))}"
 
 
 def _text(raw: Raw) -> str:
@@ -114,7 +145,7 @@ def _text(raw: Raw) -> str:
 def _decoded(raw: Raw, kind: Any) -> Any:
     try:
         return msgspec.json.decode(raw, type=kind)
-    except msgspec.DecodeError, RecursionError:
+    except msgspec.DecodeError:
         return None
 
 
@@ -127,10 +158,11 @@ def _difference(logged: Any, found: Any) -> str | None:
             field.encode_name: getattr(found, field.name) for field in msgspec.structs.fields(found)
         }
         parts = [(f".{key[:40]}", logged.get(key, ...), fields.get(key, ...)) for key in written | logged]
-    elif isinstance(found, tuple) and isinstance(logged, list):
+    elif isinstance(found, tuple | list) and isinstance(logged, list):
         parts = [
             (f"[{index}]", *pair) for index, pair in enumerate(zip_longest(logged, found, fillvalue=...))
         ]
     else:
+        found = found if found is ... else msgspec.json.decode(encode(found))
         return None if logged == found and isinstance(logged, bool) == isinstance(found, bool) else ""
     return next((step + rest for step, *pair in parts if (rest := _difference(*pair)) is not None), None)

@@ -65,7 +65,7 @@ async def play_room(room: Room, bot: Bot) -> None:
         listed = turn.actions
         try:
             answer = bot(turn) if iscoroutinefunction(bot) else await asyncio.to_thread(bot, turn)
-            return checked(await answer if isawaitable(answer) else answer)[0]
+            return checked(await answer if isawaitable(answer) else answer, room.types)[0]
         except (Exception, SystemExit) as error:
             return complain(error)
 
@@ -75,7 +75,7 @@ async def play_room(room: Room, bot: Bot) -> None:
             try:
                 await room.play(guarded)
             except Refused as refusal:
-                if refusal.code is not Code.ILLEGAL_ACTION:
+                if refusal.code not in (Code.ILLEGAL_ACTION, Code.BAD_MESSAGE):
                     raise
                 await room.act(complain(refusal))
     except asyncio.CancelledError:

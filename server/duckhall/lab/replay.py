@@ -5,13 +5,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from duckhall.games import Match
-from duckhall.games.log import MAX_BYTES, BadLog, Log, read_log
+from duckhall.engine import Match
+from duckhall.engine.log import MAX_BYTES, BadLog, Log, read_log
+from duckhall.games import find_game
 from duckhall.protocol import Event, Refused, View
-from duckhall.protocol.story import tell, with_names
+from duckhall.protocol.story import with_names
 from duckhall.protocol.text import plain
 
-from .divergence import check_end, check_seed, claims
+from .divergence import check_end, check_seed, claims, excusing_older_rules
 
 type Listener = Callable[[Sequence[Event], View], object]
 """Hears of each step that matched: its public events, and the position after them."""
@@ -22,36 +23,38 @@ def load_log(source: str | Path | bytes | BinaryIO) -> Log:
     if isinstance(source, str | Path):
         with open(source, "rb") as file:
             return load_log(file)
-    return read_log(source if isinstance(source, bytes) else source.read(MAX_BYTES + 1))
+    return read_log(source if isinstance(source, bytes) else source.read(MAX_BYTES + 1), find_game)
 
 
 def replay(log: Log, listener: Listener | None = None) -> Match:
     """Play a log's actions, and return the match where they end. It raises `Diverged` at any difference."""
     check_seed(log, "rules")
+    with excusing_older_rules(log):
+        return _replay(log, listener)
+
+
+def _replay(log: Log, listener: Listener | None) -> Match:
     with _sound_content(1):
         match = log.match()
     for claim in claims(log, "rules"):
-        action = claim.action(_deciding(match)) if claim.number else None
+        move = claim.move(match.prompt, match.awaited) if claim.number else None
         try:
             with _sound_content(claim.line):
-                facts = match.deal() if action is None else match.play(action)
-                view = match.state.view()
+                facts = match.play(*move) if move else match.deal()
+                view = match.rules.view()
         except Refused as refusal:
             raise claim.refused(refusal) from None
         claim.check(facts)
         if listener:
             listener(match.events(), view)
-    check_end(log, "rules", _deciding(match))
+    check_end(log, "rules", match.awaited)
     return match
 
 
-def story(events: Sequence[Event], view: View, names: Sequence[str]) -> str:
-    """One step in words, safe to print."""
-    return plain(with_names(" ".join(filter(None, (tell(event, view) for event in events))), names))
-
-
-def _deciding(match: Match) -> int | None:
-    return None if match.state.ending else match.state.seat
+def story(log: Log, events: Sequence[Event], view: View) -> str:
+    """One step of a log in words, safe to print."""
+    sentences = (log.game.types.tell(event, view) for event in events)
+    return plain(with_names(" ".join(filter(None, sentences)), log.names))
 
 
 @contextmanager

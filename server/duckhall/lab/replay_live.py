@@ -5,11 +5,12 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from duckhall.client import Client, Room, connect
-from duckhall.games.log import Log, read_log
+from duckhall.engine.facts import seen_by
+from duckhall.engine.log import Log
 from duckhall.protocol import Code, DuckhallError, Refused
 
-from .divergence import check_end, check_seed, claims
-from .replay import Listener
+from .divergence import check_end, check_seed, claims, excusing_older_rules
+from .replay import Listener, load_log
 
 PATIENCE = 30
 """Seconds that a server may take over one step."""
@@ -24,8 +25,9 @@ async def replay_live(log: Log, url: str, listener: Listener | None = None) -> s
         async with _in_time("make a room"):
             rooms = [await _create(clients[0], log)]
             rooms += [await client.join(rooms[0].code) for client in clients[1:]]
-        if await _play(log, rooms, listener):
-            _check_secrets(log, read_log(await clients[0].log(rooms[0].code)))
+        with excusing_older_rules(log):
+            if await _play(log, rooms, listener):
+                _check_secrets(log, load_log(await clients[0].log(rooms[0].code)))
         return rooms[0].code
 
 
@@ -45,26 +47,27 @@ async def _create(client: Client, log: Log) -> Room:
 
 async def _play(log: Log, rooms: Sequence[Room], listener: Listener | None) -> bool:
     """Hold what every seat is sent against the log, and tell whether the game ended."""
-    streams = [(update async for update in room if update.events) for room in rooms]
-    deciding: int | None = None
+    typed = log.game.types.typed_update
+    streams = [(typed(update) async for update in room if update.view) for room in rooms]
+    prompts: dict[int, int] = {}
     for claim in claims(log, "server"):
         try:
             async with _in_time(f"play step {claim.number}"):
                 if claim.number:
-                    action = claim.action(deciding)
-                    await rooms[deciding or 0].act(action)
+                    seat, action = claim.move(max(prompts.values(), default=0), list(prompts))
+                    await rooms[seat].act(action)
                 updates = [await anext(stream) for stream in streams]
         except Refused as refusal:
             raise claim.refused(refusal) if refusal.code == Code.ILLEGAL_ACTION else refusal from None
         if claim.number == 0:
             check_seed(log, "server", rooms[0].table.seed_hash)
-        for events in {update.events for update in updates}:
-            claim.check(events, secrets=False)
-        deciding = next((seat for seat, update in enumerate(updates) if update.prompt), None)
+        for seat, update in enumerate(updates):
+            claim.check_seen(update.events, seat)
+        prompts = {seat: update.prompt.id for seat, update in enumerate(updates) if update.prompt}
         if listener and updates[0].view:
-            listener(updates[0].events, updates[0].view)
-    check_end(log, "server", deciding)
-    return deciding is None
+            listener(seen_by(updates[0].events, None), updates[0].view)
+    check_end(log, "server", list(prompts))
+    return not prompts
 
 
 def _check_secrets(log: Log, served: Log) -> None:

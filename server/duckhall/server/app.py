@@ -15,7 +15,7 @@ from starlette.middleware.gzip import GZipMiddleware
 from uvicorn.server import ServerState
 
 from duckhall.bots.hosting import when_orphaned
-from duckhall.games.catalogue import games_with
+from duckhall.games import add_files, installed
 from duckhall.protocol import Refused
 
 from .lobby.context import Lobby
@@ -39,7 +39,8 @@ from .transport.websocket import Endpoint
 
 def create_app(settings: Settings) -> Starlette:
     configure_logs(settings.log_level)
-    games, store = games_with(settings.quests), Store(Pipeline(settings.redis))
+    add_files(settings.game)
+    games, store = installed(settings.quests), Store(Pipeline(settings.redis))
     limits, metrics, tasks, bots = Limits(enforced=not settings.no_rate_limits), Metrics(), Tasks(), BotPool()
     rooms = Rooms(Services(games, store, bots, tasks, metrics, settings.quick_seconds))
     lobby = Lobby(games, rooms, store, limits, settings)

@@ -15,7 +15,7 @@ from pathlib import Path
 import uvicorn
 from uvicorn.supervisors import Multiprocess
 
-from duckhall.games.catalogue import games_with
+from duckhall.games import add_files, installed
 from duckhall.protocol import DuckhallError
 
 from .app import uvicorn_config
@@ -32,7 +32,8 @@ MACOS_OPEN_MAX = 10240
 def serve(host: str, port: int, workers: int, data: Path, settings: Settings) -> None:
     """With no Redis in the settings, a private one runs on `data`."""
     configure_logs(settings.log_level)
-    games_with(settings.quests)
+    add_files(settings.game)
+    installed(settings.quests)
     early_stops: list[int] = []
 
     def stop_early(number: int, _: object) -> None:

@@ -7,12 +7,11 @@ import re
 
 from msgspec.structs import replace
 
-from duckhall.games import Match
-from duckhall.games.chance import Chance
-from duckhall.games.duckgeon import DUCKGEON
+from duckhall.engine import Match
+from duckhall.engine.chance import Chance
+from duckhall.games.duckgeon import game as DUCKGEON
 from duckhall.games.duckgeon.floorplan import _spawns
 from duckhall.games.duckgeon.quest import Plan, Strength
-from duckhall.protocol import Options
 from duckhall.protocol.duckgeon import actions as a
 from duckhall.protocol.duckgeon import events as e
 from duckhall.protocol.duckgeon.compendium import COMPENDIUM
@@ -41,7 +40,7 @@ class Loaded(Chance):
     def __init__(self, faces):
         self.faces = list(faces)
 
-    def begin(self, decision):
+    def begin(self, prompt, seat=None):
         pass
 
     def below(self, limit):
@@ -66,13 +65,13 @@ class Position:
         room = Chamber(1, "Here", rows, tuple(Snare(trap.title, "", when) for trap, when in traps.items()))
         plans = [Plan(replace(room, number=number), "", starts, spawns, tuple(traps)) for number in (1, 2, 3)]
         quest = replace(
-            DUCKGEON.content(Options()),
+            DUCKGEON.content(DUCKGEON.read_options()),
             plans=tuple(plans[:1] if "D" in drawing else plans),
             breeds=COMPENDIUM.beasties,
             duckthulhu=(Strength(quack=5, fatty=9, lives=lives),) * 6,
         )
-        self.match = Match.new(DUCKGEON, len(starts), Options(), "", quest)
-        self.state = self.match.state
+        self.match = Match.new(DUCKGEON, len(starts), {}, "", quest)
+        self.state = self.match.rules
         self.match.deal()
         for duck_class in (classes.split() * 6)[: len(starts)]:
             self.play(a.PickClass(duck_class))
@@ -83,7 +82,7 @@ class Position:
 
     def set(self, who, **fields):
         self.state.change(who, **fields)
-        self.match._actions = None
+        self.match._actions = {}
         return self
 
     def down(self, who, turns=3):
@@ -92,7 +91,7 @@ class Position:
     def play(self, action, *faces):
         """The events that follow, which must use up exactly these faces."""
         self.match._chance = loaded = Loaded(faces)
-        self.match.play(action)
+        self.match.play(self.match.seat, action)
         assert not loaded.faces, "the rules drew less than the test expected"
         return self.match.events()[1:]
 
@@ -107,17 +106,19 @@ class Position:
         return self.play(a.EndTurn(), *faces)
 
     def offers(self, kind):
-        return only(kind, self.match.actions)
+        return only(kind, self.match.actions(self.match.seat))
 
     def targets(self, card):
         return [one.target for one in self.offers(a.Fight | a.Use) if one.card == card]
 
     def odds(self, card, target):
-        number = self.match.actions.index(a.Fight(card, target))
-        return next(hint for hint in only(Odds, self.state.hints()) if hint.action == number)
+        number = self.match.actions(self.match.seat).index(a.Fight(card, target))
+        return next(hint for hint in only(Odds, self.match.hints(self.match.seat)) if hint.action == number)
 
     def why_not(self, card):
-        return next(hint.why for hint in only(Unusable, self.state.hints()) if hint.card == card)
+        return next(
+            hint.why for hint in only(Unusable, self.match.hints(self.match.seat)) if hint.card == card
+        )
 
     def shade(self, spaces):
         """The position again, with `*` on each free one of these spaces."""

@@ -3,7 +3,7 @@ import pytest
 
 from duckhall.protocol.duckgeon import actions as a
 from duckhall.protocol.duckgeon import events as e
-from duckhall.protocol.story import tell
+from duckhall.protocol.duckgeon.story import tell
 from tests.games.duckgeon.drawing import (
     BOAR,
     DUCKZIE,

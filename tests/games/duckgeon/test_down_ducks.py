@@ -61,8 +61,8 @@ def test_any_healing_stands_a_down_duck_up_and_it_can_then_eat():
 
 def test_healing_never_passes_starting_fatty():
     room = Position("0 . . 1 # m").set(FRIEND, fatty=9, max_fatty=10)
-    assert only(Mends, room.state.hints()) == [
-        Mends(room.match.actions.index(a.Use("healing_honk", FRIEND)), 1)
+    assert only(Mends, room.match.hints(room.match.seat)) == [
+        Mends(room.match.actions(room.match.seat).index(a.Use("healing_honk", FRIEND)), 1)
     ]
     assert room.play(a.Use("healing_honk", FRIEND)) == [e.Healed(FRIEND, 1)]
 

@@ -8,7 +8,7 @@ from tests.games.duckgeon.drawing import FRIEND, ME, MOUSE, Position
 
 def reaches(room, faces, drawing):
     room.play(a.RollMove(), *faces)
-    room.looks_like(drawing, [move.to for move in room.match.actions])
+    room.looks_like(drawing, [move.to for move in room.match.actions(room.match.seat)])
 
 
 def test_a_duck_moves_up_to_its_roll_in_eight_directions():
@@ -23,7 +23,7 @@ def test_a_duckmover_explodes_and_funkards_add_to_it():
 def test_friends_can_be_passed_and_not_stood_on():
     room = Position("m 0 1 . .")
     reaches(room, [2], "m 0 1 * .")
-    assert a.Move((2, 0)) not in room.match.actions
+    assert a.Move((2, 0)) not in room.match.actions(room.match.seat)
     assert room.play(a.Move((3, 0))) == [e.Moved(ME, ((1, 0), (2, 0), (3, 0)))]
     assert room.state.dice == 3
 
@@ -37,7 +37,7 @@ def test_enemies_walls_and_objects_cannot_be_passed(obstacle):
 def test_an_enemy_lying_down_can_be_passed_and_not_stood_on(lying):
     room = Position("t 0 m .").set(MOUSE, **lying)
     reaches(room, [2], "t 0 m *")
-    assert a.Move((2, 0)) not in room.match.actions
+    assert a.Move((2, 0)) not in room.match.actions(room.match.seat)
 
 
 def test_nothing_cuts_between_two_diagonal_obstacles():
@@ -49,7 +49,7 @@ def test_a_step_does_not_wrap_round_the_widest_map():
     row = " ." * 19
     room = Position(f"m{row} \n 0{row}")
     room.play(a.RollMove(), 1)
-    assert {move.to for move in room.match.actions} == {(0, 1), (1, 0), (1, 1)}
+    assert {move.to for move in room.match.actions(room.match.seat)} == {(0, 1), (1, 0), (1, 1)}
 
 
 def test_leaving_choppy_combat_draws_no_free_hit():

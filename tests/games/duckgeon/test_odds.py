@@ -3,7 +3,6 @@ from statistics import fmean, pstdev
 
 import pytest
 
-from duckhall.games import Match
 from duckhall.protocol.duckgeon import actions as a
 from duckhall.protocol.duckgeon import events as e
 from duckhall.protocol.duckgeon.view import Odds
@@ -44,8 +43,9 @@ def test_the_offered_odds_agree_with_simulation(card, target, geese):
     odds = room.odds(card, target)
     samples = []
     for trial in range(TRIALS):
-        twin = Match(room.match.game, room.state.copy(), room.match.options, seed=f"{card} {trial}")
-        attacks = only(e.Attack, twin.play(a.Fight(card, target)))
+        twin = room.match.copy()
+        twin.reseed(f"{card} {trial}")
+        attacks = only(e.Attack, twin.play(twin.seat, a.Fight(card, target)))
         lost = {attack.hit: min(attack.damage, room[attack.hit].fatty) for attack in attacks}
         friend = lost.pop(FRIEND, None)
         killed = any(loss == room[who].fatty for who, loss in lost.items())

@@ -8,19 +8,20 @@ from msgspec import json
 
 from duckhall import bots
 from duckhall.cli import main
-from duckhall.games import GAMES, Match
-from duckhall.games.catalogue import games_with
+from duckhall.engine import Match
+from duckhall.games import installed
 from duckhall.games.duckgeon.grid import cover, grid_of, overlapping, ripples, within
+from duckhall.games.duckgeon.library import SHIPPED, shipped_quest
 from duckhall.games.duckgeon.quest import MAX_BEASTIES
 from duckhall.games.duckgeon.questfile import read_quest
-from duckhall.games.duckgeon.shelf import SHIPPED, shipped_quest
-from duckhall.protocol import DuckhallError, Options, Refused
+from duckhall.protocol import DuckhallError, Refused
 from duckhall.protocol.duckgeon import events as e
 from duckhall.protocol.duckgeon.compendium import COMPENDIUM
 from duckhall.protocol.duckgeon.story import label
 from duckhall.protocol.duckgeon.texts import QUESTS
 from tests.games.duckgeon.drawing import only
 from tests.games.duckgeon.extremes import extreme_quest
+from tests.rigs.games import GAMES
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "quests.md").read_text()
 EXAMPLE = re.search(r"```toml\n(.*?)```", MANUAL, re.S)[1]
@@ -28,7 +29,7 @@ EXAMPLE = re.search(r"```toml\n(.*?)```", MANUAL, re.S)[1]
 
 def host(folder, text=EXAMPLE):
     (folder / "bakery.toml").write_text(text)
-    return games_with(folder)["duckgeon"]
+    return installed(folder)["duckgeon"]
 
 
 def test_the_guide_lists_the_shipped_quests_as_their_files_have_them():
@@ -64,13 +65,14 @@ def test_no_shipped_beastie_is_too_large_to_get_at_the_ducks(entry):
 def test_every_combat_rule_comes_up_in_the_default_quest():
     history = []
     for seed in range(12):
-        match, random = Match.new(GAMES["duckgeon"], 6, Options(), str(seed)), Random(seed)
+        match, random = Match.new(GAMES["duckgeon"], 6, {}, str(seed)), Random(seed)
         match.deal()
-        while match.actions:
-            turn = match.turn()
+        while match.actions(match.seat):
+            turn = match.turn(match.seat)
             assert len({label(action, turn.view) for action in turn.actions}) == len(turn.actions)
             match.play(
-                bots.greedy(turn) if seed % 3 and turn.view.phase != "class" else random.choice(turn.actions)
+                match.seat,
+                bots.greedy(turn) if seed % 3 and turn.view.phase != "class" else random.choice(turn.actions),
             )
         history += match.history
     attacks = only(e.Attack, history)
@@ -88,30 +90,32 @@ def test_a_hosts_quest_is_offered_played_and_imagined_without_its_file(tmp_path)
         "long-waddle",
         "bakery",
     ]
-    match = Match.new(game, 3, Options(quest=" Bakery"), "seed")
-    stored = json.encode(match.content)
+    match = Match.new(game, 3, {"quest": " Bakery"}, "seed")
+    stored = json.encode(match.rules.content)
     (tmp_path / "bakery.toml").unlink()
 
     elsewhere = GAMES["duckgeon"]
-    again = Match.new(elsewhere, 3, match.options, "seed", json.decode(stored, type=elsewhere.content_type))
+    again = Match.new(
+        elsewhere, 3, match.rules.options, "seed", json.decode(stored, type=elsewhere.content_type)
+    )
     assert again.deal() == match.deal()
-    while match.actions:
-        turn = match.turn()
-        imagined = elsewhere.imagine(turn, Random(match.step))
-        assert (imagined.view(), imagined.actions(), imagined.hints()) == (
+    while match.actions(match.seat):
+        turn = match.turn(match.seat)
+        imagined = elsewhere.sample(turn, Random(match.step))
+        assert (imagined.view(), imagined.actions(match.seat), imagined.hints(match.seat)) == (
             turn.view,
             turn.actions,
             turn.hints,
         )
         action = bots.greedy(turn)
-        Match(elsewhere, imagined, turn.options, "imagined").play(action)
-        assert again.play(action) == match.play(action)
+        Match.at(elsewhere, imagined, turn, "imagined").play(match.seat, action)
+        assert again.play(again.seat, action) == match.play(match.seat, action)
     assert [note.title for note in only(e.Entered, match.history)[0].room.notes] == ["Angry Baguette"]
 
 
 def test_an_unknown_quest_is_refused_with_the_choices():
     with pytest.raises(Refused, match=r"no quest 'bakery'\. The quests are royal-rescue, long-waddle\."):
-        Match.new(GAMES["duckgeon"], 1, Options(quest="bakery"), "seed")
+        Match.new(GAMES["duckgeon"], 1, {"quest": "bakery"}, "seed")
 
 
 @pytest.mark.parametrize(
@@ -187,10 +191,10 @@ def test_an_error_names_the_file_the_place_and_the_cause(tmp_path, right, wrong,
 
 
 def test_a_quest_at_the_limits_is_played_and_one_past_them_is_refused():
-    match, random = Match.new(GAMES["duckgeon"], 6, Options(), "seed", extreme_quest(size=4)), Random(0)
+    match, random = Match.new(GAMES["duckgeon"], 6, {}, "seed", extreme_quest(size=4)), Random(0)
     match.deal()
-    while match.actions:
-        match.play(random.choice(match.actions))
+    while match.actions(match.seat):
+        match.play(match.seat, random.choice(match.actions(match.seat)))
     assert len(only(e.Entered, match.history)[0].beasties) == MAX_BEASTIES
     with pytest.raises(DuckhallError, match="21 Beasties, and the limit is 20"):
         extreme_quest(size=1, beasties=MAX_BEASTIES + 1)
@@ -200,12 +204,12 @@ def test_a_quest_at_the_limits_is_played_and_one_past_them_is_refused():
 
 def test_a_folder_must_hold_quests_with_names_of_their_own(tmp_path):
     with pytest.raises(DuckhallError, match="No such file or directory"):
-        games_with(tmp_path / "missing")
+        installed(tmp_path / "missing")
     with pytest.raises(DuckhallError, match="no quest in this folder"):
-        games_with(tmp_path)
+        installed(tmp_path)
     (tmp_path / "Royal Rescue.TOML").write_text(EXAMPLE)
     with pytest.raises(DuckhallError, match="already a quest named 'royal-rescue'"):
-        games_with(tmp_path)
+        installed(tmp_path)
 
 
 def test_the_command_prints_what_the_manual_says(tmp_path):

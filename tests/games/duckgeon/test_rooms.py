@@ -1,13 +1,13 @@
 import pytest
 from msgspec.structs import replace
 
-from duckhall.games import Match
-from duckhall.games.duckgeon import DUCKGEON
-from duckhall.protocol import Ended, Options, Refused, TurnBegan
+from duckhall.engine import Match
+from duckhall.games.duckgeon import game as DUCKGEON
+from duckhall.protocol import Ended, Refused, TurnBegan
 from duckhall.protocol.duckgeon import actions as a
 from duckhall.protocol.duckgeon import events as e
+from duckhall.protocol.duckgeon.story import tell
 from duckhall.protocol.duckgeon.view import DUCKTHULHU, Booster
-from duckhall.protocol.story import tell
 from tests.games.duckgeon.drawing import FRIEND, ME, MOUSE, THIRD, Position, only
 
 KILL = 5, 1
@@ -18,12 +18,12 @@ LAIR = """
 
 
 def started(seats, duck_class="boomer"):
-    match = Match.new(DUCKGEON, seats, Options(), "seed")
+    match = Match.new(DUCKGEON, seats, {}, "seed")
     match.deal()
     for seat in range(seats):
-        assert (match.state.seat, len(match.actions)) == (seat, 6)
-        match.play(a.PickClass(duck_class))
-    return match.state.view()
+        assert (match.rules.seat, len(match.actions(match.seat))) == (seat, 6)
+        match.play(match.seat, a.PickClass(duck_class))
+    return match.rules.view()
 
 
 def test_each_seat_picks_a_class_and_beasties_scale_with_the_party():
@@ -72,7 +72,7 @@ def test_the_last_kill_can_be_looted_and_the_living_pick_in_turn():
     assert (cleared, healed, turn) == (e.Cleared(), e.Healed(THIRD, 1, revived=True), TurnBegan(0))
     assert (rolled.total, rolled.picks, len(rolled.offer)) == (19, 3, 4)
     for seat in (0, 1, 2):
-        pick = room.match.actions[0]
+        pick = room.match.actions(room.match.seat)[0]
         assert room.play(pick)[0] == e.Gained(f"duck:{seat}", pick.card)
         assert room[f"duck:{seat}"].cards[-1] == pick.card
     assert (room.state.room.number, room["duck:3"].at) == (2, None)
@@ -90,11 +90,11 @@ def test_duckthulhu_grows_along_the_booster_wooster_and_the_party_loses_at_its_e
     room = Position("0 # D D \n . # D D")
     room.state.booster = Booster(at=0, end=5, every=2)
     quacks = []
-    while not room.state.ending:
+    while not room.match.ending:
         room.end_round()
         quacks.append(room[DUCKTHULHU].quack)
-    assert (quacks, room.state.ending) == ([5, 6, 6, 7, 7], Ended(()))
-    assert "Booster-Wooster" in tell(room.state.ending, room.state.view())
+    assert (quacks, room.match.ending) == ([5, 6, 6, 7, 7], Ended(()))
+    assert "Booster-Wooster" in tell(room.match.ending, room.state.view())
 
 
 def test_duckthulhu_is_met_as_strong_as_the_track_has_made_him():

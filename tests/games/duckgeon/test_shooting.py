@@ -135,5 +135,5 @@ def test_a_beasties_shot_strays_too():
 def test_hints_say_which_moves_give_contact_and_sight():
     room = Position("0 | m \n . . .")
     room.play(a.RollMove(), 2)
-    assert room.match.actions == tuple(map(a.Move, [(0, 0), (0, 1), (1, 1), (2, 1)]))
-    assert room.state.hints() == (Vantage(MOUSE, contact=(2, 3), sight=(2, 3)),)
+    assert room.match.actions(room.match.seat) == tuple(map(a.Move, [(0, 0), (0, 1), (1, 1), (2, 1)]))
+    assert room.match.hints(room.match.seat) == (Vantage(MOUSE, contact=(2, 3), sight=(2, 3)),)

@@ -30,7 +30,7 @@ def test_duck_and_cover_hides_behind_any_lone_neighbour(before, action, result):
 )
 def test_duck_and_cover_needs_your_free_duck_and_a_lone_cover(line, why):
     table = position(line, hand="duck_and_cover")
-    assert table.actions == (a.Discard("duck_and_cover"),)
+    assert table.actions(table.seat) == (a.Discard("duck_and_cover"),)
     assert refusal(table, a.DuckAndCover(1, 0)) == why
 
 
@@ -44,14 +44,14 @@ def test_a_dive_travels_with_its_duck_until_its_players_next_turn():
     table = position("A  ~  ~  C  B  ~", hand="bottoms_up", deck="C A", seats=3)
     assert after(table, a.BottomsUp(4)) == "A  ~  ~  C  b  ~"
     assert after(table, a.LineForward()) == "~  ~  C  b  ~  C"
-    assert "bottoms_up" not in table.state.discards
+    assert "bottoms_up" not in table.rules.discards
     assert after(table, a.LineForward()) == "~  C  B  ~  C  A"
-    assert table.state.discards.count("bottoms_up") == 1
+    assert table.rules.discards.count("bottoms_up") == 1
 
 
 def test_each_dive_ends_on_the_turn_of_its_own_player():
     table = position("C  C  ~  A  B  ~", hand="bottoms_up", deck="A", seats=3)
-    table.play(a.BottomsUp(1))
+    table.play(table.seat, a.BottomsUp(1))
     give(table, "bottoms_up")
     assert after(table, a.BottomsUp(0)) == "c  c  ~  A  B  ~"
     give(table, "take_aim")
@@ -61,4 +61,4 @@ def test_each_dive_ends_on_the_turn_of_its_own_player():
 def test_a_dive_ends_when_its_duck_leaves_the_line():
     table = position("a  B  ~  ~  ~  ~", hand="line_forward", deck="")
     assert after(table, a.LineForward()) == "B  ~  ~  ~  ~  A"
-    assert table.state.discards == ["line_forward", "bottoms_up"]
+    assert table.rules.discards == ["line_forward", "bottoms_up"]

@@ -19,7 +19,7 @@ from tests.games.sitting_ducks.drawing import after, position, refusal, spaces
 def test_a_shot_at_a_space(action, before, result, hit, ducks):
     table = position(before, hand=action.type)
     assert after(table, action) == result
-    assert table.state.view().ducks == ducks
+    assert table.rules.view().ducks == ducks
     assert [event.hit for event in table.events() if isinstance(event, Shot)] == [hit]
 
 
@@ -71,7 +71,7 @@ def test_double_barrel_over_water_spends_both_targets():
 
 def test_misfire_needs_a_targeted_duck_with_a_duck_next_to_it():
     table = position("A  B*  C  ~*  B*  ~", hand="misfire")
-    assert table.actions == (a.Misfire(1, 0), a.Misfire(1, 2))
+    assert table.actions(table.seat) == (a.Misfire(1, 0), a.Misfire(1, 2))
     assert refusal(table, a.Misfire(3, 2)) == "Space 3 has no duck."
     assert refusal(table, a.Misfire(4, 5)) == "Space 5 has no duck."
     assert refusal(table, a.Misfire(1, 4)) == "Misfire can never be played with target 1, space 4."

@@ -58,7 +58,7 @@ def test_disorderly_conduct_gives_each_new_space_an_old_one():
 
 def test_disorderly_conduct_is_listed_once_and_takes_all_720_orders():
     table = position("A  B  C  D  ~  A/B", hand="disorderly_conduct")
-    assert table.actions == (a.DisorderlyConduct((0, 1, 2, 3, 4, 5)),)
+    assert table.actions(table.seat) == (a.DisorderlyConduct((0, 1, 2, 3, 4, 5)),)
     assert len({after(table.copy(), action) for action in a.all_orders()}) == 720
 
 
@@ -76,11 +76,11 @@ def test_duck_shuffle_splits_pairs_ends_dives_and_leaves_targets():
     line = after(table, a.DuckShuffle())
     assert [space.endswith("*") for space in line.split()] == [True, False, False, True, False, False]
     assert Counter(f"{line} {deck(table)}".replace("*", "").split()) == Counter("AABBCDDD~~~")
-    assert table.state.discards == ["duck_shuffle", "bottoms_up", "bottoms_up"]
+    assert table.rules.discards == ["duck_shuffle", "bottoms_up", "bottoms_up"]
 
 
 def test_duck_shuffle_mixes_the_deck_into_the_line():
     table = position("A  A  A  A  A  ~", hand="duck_shuffle", deck="B B B B B C C C C C D D D D D")
-    table.play(a.DuckShuffle())
+    table.play(table.seat, a.DuckShuffle())
     assert set(drawing(table)) & set("BCD")
     assert "A" in deck(table)

@@ -9,6 +9,7 @@ from rich.text import Text
 from duckhall.protocol import Action, Event, Prompt, Update
 from duckhall.protocol.duckgeon.events import Attack, Entered, Moved
 from duckhall.protocol.duckgeon.story import space_name
+from duckhall.protocol.duckgeon.texts import DuckgeonGuide
 from duckhall.protocol.duckgeon.view import At, Beastie, DuckgeonView
 from duckhall.protocol.guide import Entry, Guide
 from duckhall.protocol.text import plain
@@ -38,6 +39,7 @@ class DuckgeonBoard:
 
     def __init__(self, seating: Seating, guide: Guide, update: Update) -> None:
         self.seating = seating
+        assert isinstance(guide, DuckgeonGuide)
         self.guide = guide
         self.menu: Menu | None = None
         self.attack: Attack | None = None
@@ -86,7 +88,7 @@ class DuckgeonBoard:
                 cards = ", ".join(self.entries[card].title for card in duck.cards)
                 text = f"Quack {duck.quack}, Peanut Brain {duck.peanut_brain}. Holds {cards}."
                 notes.append(Entry(duck.id, f"{seat.name} the {self.entries[duck.duck_class].title}", text))
-        return notes
+        return [*notes, *self.guide.classes]
 
     def draw(self, width: int, height: int) -> RenderableType:
         view = self.view

@@ -27,7 +27,7 @@ class Choice:
     """Who to point at on the map."""
 
 
-_DEEDS: dict[type, tuple[str, str, str]] = {
+_DEEDS: dict[type[Action], tuple[str, str, str]] = {
     a.RollMove: ("m", "Move", "Roll a die, and then go up to that many spaces."),
     a.Goose: ("g", "Goose", "Put a die on a duck. Its next attack rolls that die too, and adds it."),
     a.FirstAid: ("f", "First Aid", "Bring a Down Duck next to you back to 1 Fatty."),
@@ -108,7 +108,7 @@ def _attack(action: a.Fight | a.Use, odds: Odds, entries: Mapping[str, Entry]) -
 
 def _deeds(prompt: Prompt, view: DuckgeonView) -> Iterator[Choice]:
     for kind, (key, title, text) in _DEEDS.items():
-        actions = [action for action in prompt.actions if type(action) is kind]
+        actions = [action for action in prompt.actions if isinstance(action, kind)]
         further = [
             Choice(label(action, view), text, action, target=action.target)
             for action in actions

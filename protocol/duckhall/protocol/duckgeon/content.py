@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from ..wire import Value
+from ..wire import Sparse
 
 type Kind = Literal["choppy", "shooty", "zappy", "feat", "item"]
 type Stat = Literal["quack", "fatty", "peanut_brain"]
@@ -42,7 +42,7 @@ RESISTED_BY: dict[Kind, Stat] = {
 }
 
 
-class Written(Value, frozen=True, forbid_unknown_fields=True):
+class Written(Sparse, frozen=True, forbid_unknown_fields=True):
     """A value that people write in TOML, where a misspelt key must not pass."""
 
 

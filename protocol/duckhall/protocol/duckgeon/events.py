@@ -3,19 +3,19 @@
 A rolled die is a list of its faces: a 6 explodes, so `[6, 2]` is one die that came to 8.
 """
 
-from ..wire import Happening, Value
+from .. import wire
 from .content import Breed, Kind, Stat, Trap
 from .view import At, Beastie, Chamber, Duck
 
 
-class Enlisted(Happening, frozen=True):
+class Enlisted(wire.Event, frozen=True):
     """A seat's duck took on its Class."""
 
     seat: int
     duck: Duck
 
 
-class Entered(Happening, frozen=True):
+class Entered(wire.Event, frozen=True, omit_defaults=True):
     """The party entered a Room. Goose dice are gone, sleepers wake, and spent Funkards are ready again."""
 
     room: Chamber
@@ -30,13 +30,13 @@ class Entered(Happening, frozen=True):
     """What the party finds there, to be read out."""
 
 
-class RoundBegan(Happening, frozen=True):
+class RoundBegan(wire.Event, frozen=True):
     """A round began: Snares, then each duck, then the Beasties."""
 
     round: int
 
 
-class Boosted(Happening, frozen=True):
+class Boosted(wire.Event, frozen=True, omit_defaults=True):
     """The Booster-Wooster moved on."""
 
     at: int
@@ -44,17 +44,17 @@ class Boosted(Happening, frozen=True):
     """What Duckthulhu gained by it."""
 
 
-class BeastiesStirred(Happening, frozen=True):
+class BeastiesStirred(wire.Event, frozen=True):
     """The ducks have had their turns, and the Beasties act."""
 
 
-class Sprung(Happening, frozen=True):
+class Sprung(wire.Event, frozen=True):
     """A Snare fired. Its attack follows."""
 
     snare: str
 
 
-class MoveRolled(Happening, frozen=True):
+class MoveRolled(wire.Event, frozen=True):
     """A DuckMover was rolled."""
 
     who: str
@@ -63,7 +63,7 @@ class MoveRolled(Happening, frozen=True):
     """How far the duck may go, with what its Funkards add."""
 
 
-class Moved(Happening, frozen=True):
+class Moved(wire.Event, frozen=True):
     """A duck or a Beastie moved."""
 
     who: str
@@ -71,7 +71,7 @@ class Moved(Happening, frozen=True):
     """Every space on the way, from where it stood to where it stopped. Just one, if a duck stayed put."""
 
 
-class Resist(Value, frozen=True):
+class Resist(wire.Sparse, frozen=True):
     """The working of a resist total: `stat` + `die` + `modifier`."""
 
     against: Stat
@@ -82,7 +82,7 @@ class Resist(Value, frozen=True):
     total: int
 
 
-class Attack(Happening, frozen=True):
+class Attack(wire.Event, frozen=True, omit_defaults=True):
     """One attack, by anyone, with its working. Each further victim gets an event, on the same dice."""
 
     kind: Kind
@@ -108,7 +108,7 @@ class Attack(Happening, frozen=True):
     """This is a further victim of the attack before."""
 
 
-class Goosed(Happening, frozen=True):
+class Goosed(wire.Event, frozen=True):
     """A DuckDuckGoose die was put on a duck."""
 
     who: str
@@ -116,7 +116,7 @@ class Goosed(Happening, frozen=True):
     """How many it now has."""
 
 
-class Healed(Happening, frozen=True):
+class Healed(wire.Event, frozen=True, omit_defaults=True):
     """A duck got Fatty back."""
 
     who: str
@@ -125,26 +125,26 @@ class Healed(Happening, frozen=True):
     """It was a Down Duck, and stands again."""
 
 
-class Rallied(Happening, frozen=True):
+class Rallied(wire.Event, frozen=True):
     """A Funkard gave the duck in turn more DuckDice."""
 
     who: str
     dice: int
 
 
-class Slept(Happening, frozen=True):
+class Slept(wire.Event, frozen=True):
     """Someone fell asleep, until hurt or until it has missed a turn."""
 
     who: str
 
 
-class Woke(Happening, frozen=True):
+class Woke(wire.Event, frozen=True):
     """A sleeper woke."""
 
     who: str
 
 
-class Downed(Happening, frozen=True):
+class Downed(wire.Event, frozen=True):
     """A duck fell to zero Fatty. It is a Down Duck, and loses its goose dice."""
 
     who: str
@@ -152,20 +152,20 @@ class Downed(Happening, frozen=True):
     """How long it has to live."""
 
 
-class Bled(Happening, frozen=True):
+class Bled(wire.Event, frozen=True):
     """A Down Duck's count dropped, because its turn passed or it was hurt."""
 
     who: str
     turns: int
 
 
-class Died(Happening, frozen=True):
+class Died(wire.Event, frozen=True):
     """A Down Duck's count ran out. It leaves the map, and shares in the party's result."""
 
     who: str
 
 
-class Slain(Happening, frozen=True):
+class Slain(wire.Event, frozen=True, omit_defaults=True):
     """A Beastie fell to zero Fatty."""
 
     who: str
@@ -174,7 +174,7 @@ class Slain(Happening, frozen=True):
     """It stays on the map, because it may rise. Otherwise it is removed."""
 
 
-class Rose(Happening, frozen=True):
+class Rose(wire.Event, frozen=True, omit_defaults=True):
     """A slain Beastie stood up: an Undead on a good roll, or Duckthulhu in his next life."""
 
     who: str
@@ -184,25 +184,25 @@ class Rose(Happening, frozen=True):
     """An Undead's roll."""
 
 
-class Crumbled(Happening, frozen=True):
+class Crumbled(wire.Event, frozen=True):
     """A fallen Undead failed its roll, and is removed."""
 
     who: str
     die: int
 
 
-class Looted(Happening, frozen=True):
+class Looted(wire.Event, frozen=True):
     """A LootCounter die went into the Room's pool."""
 
     pool: int
     """How many dice it now holds."""
 
 
-class Cleared(Happening, frozen=True):
+class Cleared(wire.Event, frozen=True):
     """No Beastie is left in the Room. Down Ducks get First Aid for free."""
 
 
-class LootRolled(Happening, frozen=True):
+class LootRolled(wire.Event, frozen=True):
     """The loot pool was rolled, and Funkards were turned up: one more than it buys, for a choice."""
 
     dice: tuple[tuple[int, ...], ...]
@@ -212,7 +212,7 @@ class LootRolled(Happening, frozen=True):
     offer: tuple[str, ...]
 
 
-class Gained(Happening, frozen=True):
+class Gained(wire.Event, frozen=True):
     """A duck took a Funkard from the offer."""
 
     who: str

@@ -1,6 +1,6 @@
 """Each event and action in words. `{2}` stands for the name of seat 2."""
 
-from ..wire import Happening, Tagged
+from ..wire import Action, Ended, Event, Played
 from . import actions as a
 from . import events as e
 from .compendium import COMPENDIUM
@@ -37,7 +37,7 @@ def _faces(*dice: tuple[int, ...]) -> str:
     return "".join(f"[{'6!' if face == 6 else face}]" for die in dice for face in die)
 
 
-def label(action: Tagged, view: DuckgeonView) -> str:
+def label(action: Action, view: DuckgeonView) -> str:
     """An action as a line of a menu, for the seat in turn. Other ducks are placeholders."""
 
     def duck(who: str) -> str:
@@ -69,7 +69,7 @@ def label(action: Tagged, view: DuckgeonView) -> str:
     return action.type
 
 
-def tell_action(seat: int, action: Tagged) -> str:
+def _tell_action(seat: int, action: Action) -> str:
     """Most actions are told by the events that follow them."""
     match action:
         case a.Use(card, target) if target == DUCK_IDS[seat]:
@@ -89,7 +89,7 @@ def tell_action(seat: int, action: Tagged) -> str:
     return ""
 
 
-def tell_ending(view: DuckgeonView) -> str:
+def _tell_ending(view: DuckgeonView) -> str:
     if view.phase == "won":
         return "King Goscock is free. The party wins!"
     if view.booster.at >= view.booster.end:
@@ -117,8 +117,12 @@ def _attack(attack: e.Attack) -> str:
     return f"{opening}: {rolled} = {attack.total} against {resisted} = {resist.total}{armour}. {result}."
 
 
-def tell(event: Happening) -> str:
+def tell(event: Event, view: DuckgeonView) -> str:
     match event:
+        case Played(seat, action):
+            return _tell_action(seat, action)
+        case Ended():
+            return _tell_ending(view)
         case e.Attack():
             return _attack(event)
         case e.Enlisted(seat, duck):

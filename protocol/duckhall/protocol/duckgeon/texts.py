@@ -83,7 +83,17 @@ QUESTS = (
 )
 """The shipped quests. The first is the default."""
 
-GUIDE = Guide(
+
+class DuckgeonGuide(Guide, frozen=True):
+    """The guide to Duckgeon."""
+
+    classes: tuple[Entry, ...] = ()
+    """What a duck can be."""
+    beasties: tuple[Entry, ...] = ()
+    """The shipped breeds. Their stats are in the view."""
+
+
+GUIDE = DuckgeonGuide(
     id="duckgeon",
     title="Duckgeon",
     blurb="Waddle into the dark together, and take King Goscock back from Duckthulhu.",
@@ -143,6 +153,7 @@ GUIDE = Guide(
         ),
     ),
     cards=tuple(CARDS.values()),
+    cooperative=True,
     classes=tuple(CLASSES.values()),
     beasties=tuple(BEASTIES.values()),
     settings=(Setting("quest", "Quest", "Which Duckgeon to enter.", QUESTS),),

@@ -2,8 +2,9 @@
 
 from typing import ClassVar, Literal
 
+from .. import wire
 from ..guide import Entry
-from ..wire import Tagged, Value
+from ..wire import Options, Sparse, View, You
 from .content import Look
 
 type At = tuple[int, int]
@@ -17,7 +18,7 @@ DUCKTHULHU = "Duckthulhu"
 DUCK_IDS = tuple(f"duck:{seat}" for seat in range(6))
 
 
-class Duck(Value, frozen=True):
+class Duck(Sparse, frozen=True):
     """A Duckventurer. Until its player picks a Class, it has only an id."""
 
     id: str
@@ -50,7 +51,7 @@ class Duck(Value, frozen=True):
         return self.fatty > 0 and not self.asleep
 
 
-class Beastie(Value, frozen=True):
+class Beastie(Sparse, frozen=True):
     """An enemy in the Room."""
 
     id: str
@@ -84,7 +85,7 @@ class Beastie(Value, frozen=True):
         return tuple((x + right, y + down) for down in range(self.height) for right in range(self.width))
 
 
-class Snare(Value, frozen=True):
+class Snare(Sparse, frozen=True):
     """A trap that attacks at the start of set rounds."""
 
     title: str
@@ -92,7 +93,7 @@ class Snare(Value, frozen=True):
     rounds: tuple[int, ...]
 
 
-class Chamber(Value, frozen=True):
+class Chamber(Sparse, frozen=True):
     """A Room of the Duckgeon: the part of it that never changes."""
 
     number: int
@@ -106,7 +107,7 @@ class Chamber(Value, frozen=True):
     """What the guide would say of each breed here that is the quest's own."""
 
 
-class Booster(Value, frozen=True):
+class Booster(Sparse, frozen=True):
     """The Booster-Wooster track. It moves on with each new round and each new Room."""
 
     at: int
@@ -120,7 +121,7 @@ class Booster(Value, frozen=True):
         return self.at // self.every
 
 
-class DuckgeonView(Tagged, frozen=True, tag="duckgeon"):
+class DuckgeonView(View, frozen=True, omit_defaults=True, tag="duckgeon"):
     """The whole public position. Nothing is private to a seat."""
 
     quest: str
@@ -155,7 +156,21 @@ class DuckgeonView(Tagged, frozen=True, tag="duckgeon"):
     """In the `loot` phase: how many of them the party may still take."""
 
 
-class Odds(Tagged, frozen=True):
+class DuckgeonYou(You, frozen=True):
+    """A seat's number. It has no secrets."""
+
+    hand: ClassVar[tuple[str, ...]] = ()  # a bot for both of our games may read it
+
+
+class DuckgeonOptions(Options, frozen=True, omit_defaults=True):
+    """A room's choice of rules."""
+
+    quest: str = ""
+    """The quest's id. Empty is the default quest."""
+    rulebook: ClassVar[bool] = False  # a bot for both of our games may read either option
+
+
+class Odds(wire.Hint, frozen=True, omit_defaults=True):
     """A hint: the exact odds of a `fight` action, counting goose dice, strays and splashes."""
 
     action: int
@@ -172,7 +187,7 @@ class Odds(Tagged, frozen=True):
     """The Fatty that ducks can expect to lose."""
 
 
-class Mends(Tagged, frozen=True):
+class Mends(wire.Hint, frozen=True):
     """A hint: how much Fatty a `use` or `first_aid` action gives back."""
 
     action: int
@@ -180,7 +195,7 @@ class Mends(Tagged, frozen=True):
     fatty: int
 
 
-class Vantage(Tagged, frozen=True):
+class Vantage(wire.Hint, frozen=True, omit_defaults=True):
     """A hint: which `move` actions bring a Beastie within reach, as indexes into the prompt's actions."""
 
     target: str
@@ -190,7 +205,7 @@ class Vantage(Tagged, frozen=True):
     """Those that end with a line of sight to it."""
 
 
-class Unusable(Tagged, frozen=True):
+class Unusable(wire.Hint, frozen=True):
     """A hint: why a Funkard that you hold cannot be used now."""
 
     card: str

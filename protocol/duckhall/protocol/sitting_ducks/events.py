@@ -2,30 +2,30 @@
 
 from typing import Literal
 
-from ..wire import Happening
+from .. import wire
 from .view import Space
 
 
-class LineDealt(Happening, frozen=True):
+class LineDealt(wire.Event, frozen=True):
     """A new line was dealt from a freshly shuffled duck deck."""
 
     line: tuple[Space, ...]
 
 
-class Aimed(Happening, frozen=True):
+class Aimed(wire.Event, frozen=True):
     """A target was put on a space."""
 
     space: int
 
 
-class Bumped(Happening, frozen=True):
+class Bumped(wire.Event, frozen=True):
     """A target moved."""
 
     space: int
     to: int
 
 
-class Shot(Happening, frozen=True):
+class Shot(wire.Event, frozen=True, omit_defaults=True):
     """A space was shot. When a card fires twice, the rear shot comes first."""
 
     space: int
@@ -37,33 +37,33 @@ class Shot(Happening, frozen=True):
     """The space whose target was used up."""
 
 
-class SwamOff(Happening, frozen=True):
+class SwamOff(wire.Event, frozen=True, omit_defaults=True):
     """The front card went under the duck deck, followed by any duck hidden behind it."""
 
     duck: int | None = None
     hidden: int | None = None
 
 
-class SwamIn(Happening, frozen=True):
+class SwamIn(wire.Event, frozen=True, omit_defaults=True):
     """The top of the duck deck joined the back of the line. With no duck, it is water."""
 
     duck: int | None = None
 
 
-class Swam(Happening, frozen=True):
+class Swam(wire.Event, frozen=True):
     """A card left `space` for `to`, and those between slid over."""
 
     space: int
     to: int
 
 
-class Rearranged(Happening, frozen=True):
+class Rearranged(wire.Event, frozen=True):
     """New space `i` holds what `order[i]` held."""
 
     order: tuple[int, ...]
 
 
-class Hid(Happening, frozen=True):
+class Hid(wire.Event, frozen=True):
     """The duck on `space` hid behind the one on `cover`, and the line closed up."""
 
     space: int
@@ -71,7 +71,7 @@ class Hid(Happening, frozen=True):
     duck: int
 
 
-class Dived(Happening, frozen=True):
+class Dived(wire.Event, frozen=True):
     """A duck dived, until the next turn of `seat`."""
 
     space: int
@@ -79,24 +79,24 @@ class Dived(Happening, frozen=True):
     seat: int
 
 
-class Surfaced(Happening, frozen=True):
+class Surfaced(wire.Event, frozen=True):
     """A dive ended, and its Bottoms Up card was discarded."""
 
     space: int
     duck: int
 
 
-class Drew(Happening, frozen=True):
+class Drew(wire.Event, frozen=True):
     """A seat drew an action card, which it finds at the end of `you.hand`."""
 
     seat: int
 
 
-class Reshuffled(Happening, frozen=True):
+class Reshuffled(wire.Event, frozen=True):
     """The discards became the new draw pile."""
 
 
-class Eliminated(Happening, frozen=True):
+class Eliminated(wire.Event, frozen=True):
     """These seats lost their last duck. They still play cards."""
 
     seats: tuple[int, ...]

@@ -1,9 +1,12 @@
 """Each event in words. `{2}` stands for the name of seat 2, and people count spaces from 1."""
 
-from ..wire import Happening, Tagged
+from msgspec.structs import astuple
+
+from ..wire import Action, Event, Played
+from . import actions as a
 from . import events as e
-from .actions import Discard
 from .texts import CARDS
+from .view import SittingDucksView
 
 _SHOTS = {
     "water": "The shot at space {space} only splashes the water.",
@@ -18,14 +21,29 @@ def _duck(seat: int | None) -> str:
     return "open water" if seat is None else f"{{{seat}}}'s duck"
 
 
-def tell_action(seat: int, action: Tagged) -> str:
-    if isinstance(action, Discard):
-        return f"{{{seat}}} can play nothing, and discards {CARDS[action.card].title}."
-    return f"{{{seat}}} plays {CARDS[action.type].title}."
+def label(action: Action, view: SittingDucksView) -> str:
+    """An action as a line of a menu."""
+    if isinstance(action, a.Discard):
+        return f"Discard {CARDS[action.card].title}"
+    title = CARDS[action.type].title
+    match action:
+        case a.Misfire(target, space):
+            return f"{title} from space {target + 1} at space {space + 1}"
+        case a.DuckAndCover(space, cover):
+            return f"{title} from space {space + 1} behind space {cover + 1}"
+        case a.DisorderlyConduct(order):
+            return f"{title} in the order {' '.join(str(space + 1) for space in order)}"
+    return "".join([title, *(f" on space {space + 1}" for space in astuple(action))])
 
 
-def tell(event: Happening) -> str:
+def tell(event: Event, view: SittingDucksView) -> str | None:
     match event:
+        case Played(seat, a.Discard(card)):
+            return f"{{{seat}}} can play nothing, and discards {CARDS[card].title}."
+        case Played(seat, Action() as action):
+            return f"{{{seat}}} plays {CARDS[action.type].title}."
+        case e.Drew():
+            return ""
         case e.LineDealt():
             return "The duck deck is shuffled, and a new line is dealt."
         case e.Aimed(space):
@@ -58,4 +76,4 @@ def tell(event: Happening) -> str:
             return "Action cards are shuffled into a new draw pile."
         case e.Eliminated(seats):
             return " ".join(f"{{{seat}}} has no ducks left." for seat in seats)
-    return ""
+    return None

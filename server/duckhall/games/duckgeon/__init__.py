@@ -4,17 +4,20 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from duckhall.protocol import Code, Ended, Options, Played, Refused, TurnBegan
-from duckhall.protocol.duckgeon.events import Event
+from duckhall.engine import Game
+from duckhall.protocol import Code, Refused
 from duckhall.protocol.duckgeon.texts import GUIDE, QUESTS
+from duckhall.protocol.duckgeon.types import TYPES
+from duckhall.protocol.duckgeon.view import DuckgeonOptions
 from duckhall.protocol.guide import Entry
 
-from ..game import Game
 from .dungeon import FunkardDeck
-from .imagine import imagine
+from .greedy import greedy
+from .library import own_quests, quest_files, quest_id, shipped_quest
 from .quest import Quest
 from .rules import Duckgeon
-from .shelf import quest_id, shipped_quest
+from .sampling import sample
+from .search import search
 
 
 def duckgeon_with(own: Mapping[str, Quest]) -> Game:
@@ -22,7 +25,7 @@ def duckgeon_with(own: Mapping[str, Quest]) -> Game:
     choices = (*QUESTS, *(Entry(id, quest.title, quest.blurb) for id, quest in own.items()))
     ids = [choice.id for choice in choices]
 
-    def content(options: Options) -> Quest:
+    def content(options: DuckgeonOptions) -> Quest:
         id = quest_id(options.quest) or ids[0]
         if id not in ids:
             message = f"There is no quest {options.quest[:40]!r}. The quests are {', '.join(ids)}."
@@ -30,13 +33,26 @@ def duckgeon_with(own: Mapping[str, Quest]) -> Game:
         return own.get(id) or shipped_quest(id)
 
     return Game(
-        guide=replace(GUIDE, settings=(replace(GUIDE.settings[0], choices=choices),)),
-        fact_type=Played | TurnBegan | Ended | Event | FunkardDeck,
-        new=lambda seats, options, quest: Duckgeon(seats, quest),
-        imagine=imagine,
+        GUIDE.id,
+        GUIDE.title,
+        seats=(GUIDE.min_seats, GUIDE.max_seats),
+        cooperative=True,
+        rules=Duckgeon,
+        actions=TYPES.actions,
+        facts=TYPES.events | FunkardDeck,
+        view=TYPES.view,
+        you=TYPES.you,
+        options=TYPES.options,
+        hints=TYPES.hints,
+        tell=TYPES.event_words,
+        label=TYPES.action_words,
+        texts=replace(GUIDE, settings=(replace(GUIDE.settings[0], choices=choices),)),
+        sample=sample,
+        bots={"greedy": greedy, "search": search},
         content_type=Quest,
         content=content,
+        with_quests=lambda folder: duckgeon_with(own_quests(quest_files(folder))),
     )
 
 
-DUCKGEON = duckgeon_with({})
+game = duckgeon_with({})

@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from duckhall.engine import Chance, Facts
 from duckhall.protocol.duckgeon import events as e
 from duckhall.protocol.duckgeon.content import Breed
 from duckhall.protocol.duckgeon.view import DUCKTHULHU, Beastie, Duck
 
-from ..chance import Chance
-from ..game import Facts
 from .combat import Blow, attack, blow_of
 from .dungeon import Dungeon, Figure
 from .grid import overlapping, ripples

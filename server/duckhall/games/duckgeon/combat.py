@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
+from duckhall.engine import Chance, Facts
 from duckhall.protocol.duckgeon import events as e
 from duckhall.protocol.duckgeon.content import Strike
 from duckhall.protocol.duckgeon.view import Beastie, Duck
 
-from ..chance import Chance
-from ..game import Facts
 from .dungeon import Dungeon, Figure
 from .reach import exposed, victims
 

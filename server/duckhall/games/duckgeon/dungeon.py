@@ -1,11 +1,12 @@
 """The true state of a game, and how each fact changes it."""
 
+from collections.abc import Callable
 from copy import copy
 from typing import Any, Self
 
 from msgspec.structs import replace
 
-from duckhall.protocol import Ended, Played, TurnBegan, You
+from duckhall.engine import Ended, Fact, Played, Rules, Secret, TurnBegan
 from duckhall.protocol.duckgeon import actions as a
 from duckhall.protocol.duckgeon import events as e
 from duckhall.protocol.duckgeon.content import Breed, Funkard, Trap
@@ -17,10 +18,10 @@ from duckhall.protocol.duckgeon.view import (
     Chamber,
     Duck,
     DuckgeonView,
+    DuckgeonYou,
     Phase,
 )
 
-from ..game import ByType, Fact, Secret
 from .grid import Grid, grid_of
 from .quest import Quest
 
@@ -33,22 +34,20 @@ class FunkardDeck(Secret, frozen=True):
     cards: tuple[str, ...]
 
 
-class Dungeon:
+class Dungeon(Rules):
     """All but the two dicts of figures is immutable, so a copy or a view shares nearly everything."""
 
-    def __init__(self, seats: int, quest: Quest) -> None:
-        self.quest = quest
+    def setup(self) -> None:
+        self.quest: Quest = self.content
         self.seat = 0
-        self.turns = 0
-        self.ending: Ended | None = None
         self.phase: Phase = "class"
-        self.ducks = {id: Duck(id) for id in DUCK_IDS[:seats]}
+        self.ducks = {id: Duck(id) for id in DUCK_IDS[: self.seats]}
         self.beasties: dict[str, Beastie] = {}
         self.breeds: dict[str, Breed] = {}
         """By the id of each Beastie that the Room began with."""
         self.traps: tuple[Trap, ...] = ()
         self.room: Chamber | None = None
-        self.booster = quest.booster
+        self.booster = self.quest.booster
         self.round = self.dice = self.steps = self.kills = self.loot = self.picks = 0
         self.offer: tuple[str, ...] = ()
         self.deck: tuple[str, ...] = ()
@@ -83,8 +82,11 @@ class Dungeon:
             self.beasties[who] = replace(self.beasties[who], **fields)
 
     def apply(self, fact: Fact) -> None:
-        if change := _changes.get(type(fact)):
+        if change := _FOLDS.get(type(fact)):
             change(self, fact)
+
+    def deciding(self) -> tuple[int]:
+        return (self.seat,)
 
     def view(self) -> DuckgeonView:
         return DuckgeonView(
@@ -106,8 +108,8 @@ class Dungeon:
             self.picks,
         )
 
-    def you(self, seat: int) -> You:
-        return You(seat)
+    def you(self, seat: int) -> DuckgeonYou:
+        return DuckgeonYou(seat)
 
     def copy(self) -> Self:
         twin = copy(self)
@@ -120,15 +122,10 @@ def _without(cards: tuple[str, ...], card: str) -> tuple[str, ...]:
     return cards[:place] + cards[place + 1 :]
 
 
-_changes = ByType()
-
-
-@_changes
 def _shuffled(dungeon: Dungeon, deck: FunkardDeck) -> None:
     dungeon.deck = deck.cards
 
 
-@_changes
 def _played(dungeon: Dungeon, played: Played) -> None:
     action, duck = played.action, dungeon.duck
     if isinstance(action, a.Move):
@@ -146,10 +143,8 @@ def _played(dungeon: Dungeon, played: Played) -> None:
             dungeon.change(duck.id, spent=(*duck.spent, action.card))
 
 
-@_changes
 def _turn_began(dungeon: Dungeon, began: TurnBegan) -> None:
     dungeon.seat, dungeon.kills = began.seat, 0
-    dungeon.turns += 1
     if dungeon.phase == "fight":
         dungeon.dice = DICE
         if spent := dungeon.duck.spent:
@@ -157,18 +152,15 @@ def _turn_began(dungeon: Dungeon, began: TurnBegan) -> None:
             dungeon.change(dungeon.duck.id, spent=tuple(card for card in spent if cards[card].uses != "turn"))
 
 
-@_changes
 def _ended(dungeon: Dungeon, ended: Ended) -> None:
-    dungeon.ending, dungeon.phase = ended, "won" if ended.winners else "lost"
+    dungeon.phase = "won" if ended.winners else "lost"
     dungeon.dice = dungeon.kills = 0
 
 
-@_changes
 def _enlisted(dungeon: Dungeon, enlisted: e.Enlisted) -> None:
     dungeon.ducks[enlisted.duck.id] = enlisted.duck
 
 
-@_changes
 def _entered(dungeon: Dungeon, entered: e.Entered) -> None:
     dungeon.room, dungeon.traps = entered.room, entered.traps
     dungeon.beasties = {beastie.id: beastie for beastie in entered.beasties}
@@ -180,29 +172,24 @@ def _entered(dungeon: Dungeon, entered: e.Entered) -> None:
         dungeon.change(who, at=at, spent=(), geese=0, asleep=False)
 
 
-@_changes
 def _round_began(dungeon: Dungeon, began: e.RoundBegan) -> None:
     dungeon.round = began.round
 
 
-@_changes
 def _boosted(dungeon: Dungeon, boosted: e.Boosted) -> None:
     dungeon.booster = replace(dungeon.booster, at=boosted.at)
     if boss := dungeon.beasties.get(DUCKTHULHU):
         dungeon.change(boss.id, quack=boss.quack + boosted.quack)
 
 
-@_changes
 def _move_rolled(dungeon: Dungeon, rolled: e.MoveRolled) -> None:
     dungeon.phase, dungeon.steps = "move", rolled.steps
 
 
-@_changes
 def _moved(dungeon: Dungeon, moved: e.Moved) -> None:
     dungeon.change(moved.who, at=moved.path[-1])
 
 
-@_changes
 def _attacked(dungeon: Dungeon, attack: e.Attack) -> None:
     if len(attack.dice) > 1:
         dungeon.change(attack.attacker, geese=0)
@@ -210,37 +197,30 @@ def _attacked(dungeon: Dungeon, attack: e.Attack) -> None:
         dungeon.change(attack.hit, fatty=max(0, dungeon.figure(attack.hit).fatty - attack.damage))
 
 
-@_changes
 def _goosed(dungeon: Dungeon, goosed: e.Goosed) -> None:
     dungeon.change(goosed.who, geese=goosed.geese)
 
 
-@_changes
 def _healed(dungeon: Dungeon, healed: e.Healed) -> None:
     dungeon.change(healed.who, fatty=dungeon.ducks[healed.who].fatty + healed.amount, down=0)
 
 
-@_changes
 def _rallied(dungeon: Dungeon, rallied: e.Rallied) -> None:
     dungeon.dice += rallied.dice
 
 
-@_changes
 def _slept_or_woke(dungeon: Dungeon, event: e.Slept | e.Woke) -> None:
     dungeon.change(event.who, asleep=isinstance(event, e.Slept))
 
 
-@_changes
 def _downed(dungeon: Dungeon, event: e.Downed | e.Bled) -> None:
     dungeon.change(event.who, down=event.turns, geese=0, asleep=False)
 
 
-@_changes
 def _died(dungeon: Dungeon, died: e.Died) -> None:
     dungeon.change(died.who, down=0, dead=True, at=None)
 
 
-@_changes
 def _slain(dungeon: Dungeon, slain: e.Slain) -> None:
     dungeon.kills += slain.by in dungeon.ducks and not dungeon.in_lair
     if slain.lingers:
@@ -249,37 +229,61 @@ def _slain(dungeon: Dungeon, slain: e.Slain) -> None:
         del dungeon.beasties[slain.who]
 
 
-@_changes
 def _rose(dungeon: Dungeon, rose: e.Rose) -> None:
     dungeon.change(rose.who, fatty=rose.fatty, lives=rose.lives)
 
 
-@_changes
 def _crumbled(dungeon: Dungeon, crumbled: e.Crumbled) -> None:
     del dungeon.beasties[crumbled.who]
 
 
-@_changes
 def _looted(dungeon: Dungeon, looted: e.Looted) -> None:
     dungeon.loot = looted.pool
     dungeon.kills -= 1
 
 
-@_changes
 def _cleared(dungeon: Dungeon, cleared: e.Cleared) -> None:
     dungeon.phase, dungeon.dice, dungeon.kills = "loot", 0, 0
 
 
-@_changes
 def _loot_rolled(dungeon: Dungeon, rolled: e.LootRolled) -> None:
     dungeon.offer, dungeon.picks, dungeon.loot = rolled.offer, rolled.picks, 0
     dungeon.deck = dungeon.deck[len(rolled.offer) :]
 
 
-@_changes
 def _gained(dungeon: Dungeon, gained: e.Gained) -> None:
     duck = dungeon.ducks[gained.who]
     armour = duck.armour + dungeon.quest.funkards[gained.card].armour
     dungeon.change(duck.id, cards=(*duck.cards, gained.card), armour=armour)
     dungeon.offer = _without(dungeon.offer, gained.card)
     dungeon.picks -= 1
+
+
+_FOLDS: dict[type, Callable[[Dungeon, Any], None]] = {
+    FunkardDeck: _shuffled,
+    Played: _played,
+    TurnBegan: _turn_began,
+    Ended: _ended,
+    e.Enlisted: _enlisted,
+    e.Entered: _entered,
+    e.RoundBegan: _round_began,
+    e.Boosted: _boosted,
+    e.MoveRolled: _move_rolled,
+    e.Moved: _moved,
+    e.Attack: _attacked,
+    e.Goosed: _goosed,
+    e.Healed: _healed,
+    e.Rallied: _rallied,
+    e.Slept: _slept_or_woke,
+    e.Woke: _slept_or_woke,
+    e.Downed: _downed,
+    e.Bled: _downed,
+    e.Died: _died,
+    e.Slain: _slain,
+    e.Rose: _rose,
+    e.Crumbled: _crumbled,
+    e.Looted: _looted,
+    e.Cleared: _cleared,
+    e.LootRolled: _loot_rolled,
+    e.Gained: _gained,
+}

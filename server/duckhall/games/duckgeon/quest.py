@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from duckhall.protocol.duckgeon.content import Breed, DuckClass, Funkard, Health, Id, Score, Text, Trap
 from duckhall.protocol.duckgeon.view import DUCK_IDS, Booster, Chamber
-from duckhall.protocol.wire import Value
+from duckhall.protocol.wire import Sparse
 
 from .grid import MAX_HEIGHT, MAX_WIDTH
 
@@ -26,7 +26,7 @@ type _Span = Annotated[int, Meta(ge=1, le=2)]
 type _Space = tuple[Annotated[int, Meta(ge=0, lt=MAX_WIDTH)], Annotated[int, Meta(ge=0, lt=MAX_HEIGHT)]]
 
 
-class Spawn(Value, frozen=True):
+class Spawn(Sparse, frozen=True):
     """Where a Beastie starts."""
 
     breed: Id
@@ -37,7 +37,7 @@ class Spawn(Value, frozen=True):
     """The smallest party that meets it."""
 
 
-class Plan(Value, frozen=True):
+class Plan(Sparse, frozen=True):
     """A Room, before anyone has entered it."""
 
     room: Chamber
@@ -60,7 +60,7 @@ class Plan(Value, frozen=True):
                 _check("a Snare's round", round, 1, MAX_COUNT)
 
 
-class Strength(Value, frozen=True):
+class Strength(Sparse, frozen=True):
     """Duckthulhu's, against a party of one size."""
 
     quack: Score
@@ -68,7 +68,7 @@ class Strength(Value, frozen=True):
     lives: Count
 
 
-class Quest(Value, frozen=True):
+class Quest(Sparse, frozen=True):
     """A quest, with every Class, Funkard and breed that it can bring into play."""
 
     format: Literal[1]

@@ -1,17 +1,16 @@
 """The course of a game: Classes, then Room after Room of rounds and loot, and the end."""
 
-from duckhall.protocol import Action, Ended, TurnBegan
+from duckhall.engine import Chance, Facts
+from duckhall.protocol import Ended, TurnBegan
 from duckhall.protocol.duckgeon import actions as a
 from duckhall.protocol.duckgeon import events as e
 from duckhall.protocol.duckgeon.view import Hint
 
-from ..chance import Chance
-from ..game import Facts
 from .beasties import beasties_act, decided, muster, spring_snares, won
 from .choices import choices, explain, hints, ways_to_spend
 from .combat import bleed, explode
-from .deeds import deeds, heal
 from .dungeon import Dungeon, FunkardDeck
+from .effects import EFFECTS, heal
 
 MAX_PICKS_EACH = 2
 
@@ -24,8 +23,8 @@ class Duckgeon(Dungeon):
         yield FunkardDeck(chance.shuffled(cards))
         yield TurnBegan(0)
 
-    def resolve(self, action: Action, chance: Chance) -> Facts:
-        yield from deeds[type(action)](self, action, chance)
+    def resolve(self, seat: int, action: a.Action, chance: Chance) -> Facts:
+        yield from EFFECTS[type(action)](self, action, chance)
         if self.phase == "class":
             if self.seat + 1 < len(self.ducks):
                 yield TurnBegan(self.seat + 1)
@@ -36,15 +35,13 @@ class Duckgeon(Dungeon):
         elif self.phase == "fight" and not self._turn_goes_on():
             yield from self._play_on(self.seat + 1, chance)
 
-    def actions(self) -> tuple[Action, ...]:
+    def actions(self, seat: int) -> tuple[a.Action, ...]:
         return choices(self)
 
-    def objection(self, action: Action) -> str:
-        if not isinstance(action, a.Action):
-            return f"{action.type} is not an action of Duckgeon."
+    def objection(self, seat: int, action: a.Action) -> str:
         return explain(self, action)
 
-    def hints(self) -> tuple[Hint, ...]:
+    def hints(self, seat: int) -> tuple[Hint, ...]:
         return tuple(hints(self))
 
     def _turn_goes_on(self) -> bool:

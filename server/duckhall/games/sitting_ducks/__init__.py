@@ -1,17 +1,29 @@
 """Sitting Ducks, by Keith Meyers."""
 
-from duckhall.protocol import Ended, Played, TurnBegan
-from duckhall.protocol.sitting_ducks.events import Event
+from duckhall.engine import Game
 from duckhall.protocol.sitting_ducks.texts import GUIDE
+from duckhall.protocol.sitting_ducks.types import TYPES
 
-from ..game import Game
-from .imagine import imagine
+from .greedy import greedy
 from .pond import DrawPile, DuckDeck
 from .rules import SittingDucks
+from .sampling import sample
+from .search import search
 
-SITTING_DUCKS = Game(
-    guide=GUIDE,
-    fact_type=Played | TurnBegan | Ended | Event | DuckDeck | DrawPile,
-    new=lambda seats, options, content: SittingDucks(seats, options.rulebook),
-    imagine=imagine,
+game = Game(
+    GUIDE.id,
+    GUIDE.title,
+    seats=(GUIDE.min_seats, GUIDE.max_seats),
+    rules=SittingDucks,
+    actions=TYPES.actions,
+    facts=TYPES.events | DuckDeck | DrawPile,
+    view=TYPES.view,
+    you=TYPES.you,
+    options=TYPES.options,
+    hints=TYPES.hints,
+    tell=TYPES.event_words,
+    label=TYPES.action_words,
+    texts=GUIDE,
+    sample=sample,
+    bots={"greedy": greedy, "search": search},
 )

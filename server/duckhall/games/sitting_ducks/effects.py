@@ -1,15 +1,12 @@
 """What each card does."""
 
+from duckhall.engine import Chance, Facts
 from duckhall.protocol.sitting_ducks import actions as a
 from duckhall.protocol.sitting_ducks import events as e
 from duckhall.protocol.sitting_ducks.actions import SPACES
 from duckhall.protocol.sitting_ducks.view import Space
 
-from ..chance import Chance
-from ..game import ByType, Facts
 from .pond import DuckDeck, Pond
-
-effects = ByType()
 
 
 def deal_line(pond: Pond, chance: Chance) -> Facts:
@@ -34,18 +31,15 @@ def _shot(pond: Pond, space: int, target: int | None) -> e.Shot:
     return e.Shot(space, "hidden", held.hidden, target)
 
 
-@effects
-def _take_aim(pond: Pond, action: a.TakeAim, chance: Chance) -> Facts:
+def take_aim(pond: Pond, action: a.TakeAim, chance: Chance) -> Facts:
     yield e.Aimed(action.space)
 
 
-@effects
-def _shoot(pond: Pond, action: a.Shoot | a.QuickShot, chance: Chance) -> Facts:
+def shoot(pond: Pond, action: a.Shoot | a.QuickShot, chance: Chance) -> Facts:
     yield _shot(pond, action.space, action.space if action.space in pond.targets else None)
 
 
-@effects
-def _two_shots(pond: Pond, action: a.TwoBirds | a.DoubleBarrel, chance: Chance) -> Facts:
+def two_shots(pond: Pond, action: a.TwoBirds | a.DoubleBarrel, chance: Chance) -> Facts:
     front, rear = action.space, action.space + 1
     if pond.rulebook and isinstance(action, a.DoubleBarrel):
         yield from (e.Aimed(space) for space in (front, rear) if space < SPACES and space not in pond.targets)
@@ -55,56 +49,42 @@ def _two_shots(pond: Pond, action: a.TwoBirds | a.DoubleBarrel, chance: Chance) 
         yield _shot(pond, front, front)
 
 
-@effects
-def _misfire(pond: Pond, action: a.Misfire, chance: Chance) -> Facts:
+def misfire(pond: Pond, action: a.Misfire, chance: Chance) -> Facts:
     yield _shot(pond, action.space, action.target)
 
 
-@effects
-def _bump(pond: Pond, action: a.BumpLeft | a.BumpRight, chance: Chance) -> Facts:
+def bump(pond: Pond, action: a.BumpLeft | a.BumpRight, chance: Chance) -> Facts:
     yield e.Bumped(action.space, action.space + (-1 if isinstance(action, a.BumpLeft) else 1))
 
 
-@effects
-def _line_forward(pond: Pond, action: a.LineForward, chance: Chance) -> Facts:
+def line_forward(pond: Pond, action: a.LineForward, chance: Chance) -> Facts:
     yield from end_dive(pond, 0)
     yield e.SwamOff(pond.line[0].duck, pond.line[0].hidden)
 
 
-@effects
-def _swap(pond: Pond, action: a.MoveAhead | a.HangingBack, chance: Chance) -> Facts:
+def swap(pond: Pond, action: a.MoveAhead | a.HangingBack, chance: Chance) -> Facts:
     yield e.Swam(action.space, action.space + (-1 if isinstance(action, a.MoveAhead) else 1))
 
 
-@effects
-def _fast_forward(pond: Pond, action: a.FastForward, chance: Chance) -> Facts:
+def fast_forward(pond: Pond, action: a.FastForward, chance: Chance) -> Facts:
     yield e.Swam(action.space, 0)
 
 
-@effects
-def _disorderly_conduct(pond: Pond, action: a.DisorderlyConduct, chance: Chance) -> Facts:
+def disorderly_conduct(pond: Pond, action: a.DisorderlyConduct, chance: Chance) -> Facts:
     yield e.Rearranged(action.order)
 
 
-@effects
-def _duck_shuffle(pond: Pond, action: a.DuckShuffle, chance: Chance) -> Facts:
+def duck_shuffle(pond: Pond, action: a.DuckShuffle, chance: Chance) -> Facts:
     for space in range(SPACES):
         yield from end_dive(pond, space)
     yield from deal_line(pond, chance)
 
 
-@effects
-def _duck_and_cover(pond: Pond, action: a.DuckAndCover, chance: Chance) -> Facts:
+def duck_and_cover(pond: Pond, action: a.DuckAndCover, chance: Chance) -> Facts:
     yield e.Hid(action.space, action.cover, pond.seat)
 
 
-@effects
-def _bottoms_up(pond: Pond, action: a.BottomsUp, chance: Chance) -> Facts:
+def bottoms_up(pond: Pond, action: a.BottomsUp, chance: Chance) -> Facts:
     duck = pond.line[action.space].duck
     assert duck is not None
     yield e.Dived(action.space, duck, pond.seat)
-
-
-@effects
-def _discard(pond: Pond, action: a.Discard, chance: Chance) -> Facts:
-    yield from ()

@@ -1,30 +1,42 @@
 """The course of a game: the deal, a turn, and the end."""
 
-from duckhall.protocol import Action, Ended, TurnBegan, You
+from functools import cache
+from typing import Self
+
+from msgspec.structs import asdict
+
+from duckhall.engine import Chance, Ended, Facts, TurnBegan, You
 from duckhall.protocol.sitting_ducks import actions as a
 from duckhall.protocol.sitting_ducks import events as e
+from duckhall.protocol.sitting_ducks import texts
 from duckhall.protocol.sitting_ducks.actions import SPACES
 from duckhall.protocol.sitting_ducks.view import Unplayable
 
-from ..chance import Chance
-from ..game import Facts
-from .effects import deal_line, effects, end_dive
-from .legality import explain, lack, plays
+from .cards import CARDS, DECK
+from .effects import deal_line, end_dive
 from .pond import HAND_SIZE, DrawPile, Pond
 
 MAX_TURNS = 2000
 
-type _Weighed = tuple[You | None, tuple[Action, ...], tuple[Unplayable, ...]]
+type _Offer = tuple[You | None, tuple[a.Action, ...], tuple[Unplayable, ...]]
+
+_EFFECTS = {type(card.plays[0]): card.effect for card in CARDS.values()}
 
 
 class SittingDucks(Pond):
     """A pond, with the rules that play on it."""
 
-    __slots__ = ("_weighed",)  # apart from the state, which is `vars`
+    __slots__ = ("_offered",)  # apart from the state, which is `vars`
 
-    def __init__(self, seats: int, rulebook: bool) -> None:
-        super().__init__(seats, rulebook)
-        self._weighed: _Weighed = (None, (), ())
+    def setup(self) -> None:
+        super().setup()
+        self.discards = list(DECK)
+        self._offered: _Offer = (None, (), ())
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin._offered = self._offered
+        return twin
 
     def deal(self, chance: Chance) -> Facts:
         yield from deal_line(self, chance)
@@ -33,13 +45,14 @@ class SittingDucks(Pond):
             yield e.Drew(seat)
         yield TurnBegan(next(space.duck for space in self.line if space.duck is not None))
 
-    def resolve(self, action: Action, chance: Chance) -> Facts:
+    def resolve(self, seat: int, action: a.Action, chance: Chance) -> Facts:
         before = self.ducks
-        yield from effects[type(action)](self, action, chance)
+        if type(action) is not a.Discard:
+            yield from _EFFECTS[type(action)](self, action, chance)
         while len(self.line) < SPACES and self.deck:
             yield e.SwamIn(self.deck[0])
         if self.ducks is not before and 0 in self.ducks:
-            if fallen := tuple(seat for seat, alive in enumerate(self.ducks) if before[seat] and not alive):
+            if fallen := tuple(one for one, alive in enumerate(self.ducks) if before[one] and not alive):
                 yield e.Eliminated(fallen)
             if self.ducks.count(0) >= len(self.ducks) - 1:
                 yield self._result()
@@ -49,38 +62,49 @@ class SittingDucks(Pond):
             return
         if not self.pile:
             yield from self._reshuffle(chance)
-        yield e.Drew(self.seat)
-        seat = (self.seat + 1) % len(self.hands)
+        yield e.Drew(seat)
+        seat = (seat + 1) % self.seats
         yield TurnBegan(seat)
         for held in self.line:
             if held.diving == seat:
                 yield from end_dive(self, self.line.index(held))
 
-    def actions(self) -> tuple[Action, ...]:
-        return self._weigh_hand()[1]
+    def actions(self, seat: int) -> tuple[a.Action, ...]:
+        return self._offer()[1]
 
-    def objection(self, action: Action) -> str | None:
-        if not isinstance(action, a.Action):
-            return f"{action.type} is not an action of Sitting Ducks."
-        return explain(self, action)
+    def hints(self, seat: int) -> tuple[Unplayable, ...]:
+        return self._offer()[2]
 
-    def hints(self) -> tuple[Unplayable, ...]:
-        return self._weigh_hand()[2]
+    def objection(self, seat: int, action: a.Action) -> str | None:
+        """Any order of Disorderly Conduct is accepted."""
+        name = action.card if isinstance(action, a.Discard) else action.type
+        title = texts.CARDS[name].title if name in CARDS else repr(name[:40])
+        if name not in self.hands[seat].hand:
+            return f"You hold no {title}."
+        if isinstance(action, a.Discard):
+            return "You may discard only when no card in your hand can be played."
+        if isinstance(action, a.DisorderlyConduct):
+            whole = sorted(action.order) == list(range(SPACES))
+            return None if whole else "The order must name spaces 0 to 5, once each."
+        if action not in CARDS[name].plays:
+            where = ", ".join(f"{field} {space}" for field, space in asdict(action).items())
+            return f"{title} can never be played with {where}."
+        return str(CARDS[name].objection(self, action)).format(**asdict(action))
 
-    def _weigh_hand(self) -> _Weighed:
+    def _offer(self) -> _Offer:
         """One pass finds both the plays and the hints. It holds until the hand is played."""
         you = self.hands[self.seat]
-        if self._weighed[0] is not you:
+        if self._offered[0] is not you:
             cards = dict.fromkeys(you.hand)
-            found: tuple[Action, ...] = ()
+            found: tuple[a.Action, ...] = ()
             hints: tuple[Unplayable, ...] = ()
             for card in cards:
-                if ways := plays(self, card):
+                if ways := CARDS[card].legal(self):
                     found += ways
                 else:
-                    hints += (lack(card, self.rulebook),)
-            self._weighed = you, found or tuple(map(a.Discard, cards)), hints
-        return self._weighed
+                    hints += (_lack(card, self.rulebook),)
+            self._offered = you, found or tuple(map(a.Discard, cards)), hints
+        return self._offered
 
     def _reshuffle(self, chance: Chance) -> Facts:
         yield DrawPile(chance.shuffled(self.discards))
@@ -92,3 +116,8 @@ class SittingDucks(Pond):
         scores = [(alive, fell.get(seat, 0)) for seat, alive in enumerate(self.ducks)]
         places = tuple(1 + sum(other > score for other in scores) for score in scores)
         return Ended(tuple(seat for seat, place in enumerate(places) if place == 1), places)
+
+
+@cache
+def _lack(name: str, rulebook: bool) -> Unplayable:
+    return Unplayable(name, (rulebook and CARDS[name].rulebook_lack) or CARDS[name].lack)

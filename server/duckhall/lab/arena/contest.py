@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from duckhall.games import GAMES, Match
-from duckhall.games.chance import seed_hash
-from duckhall.protocol import Options
+from duckhall.engine import Match
+from duckhall.engine.chance import seed_hash
+from duckhall.games import load_game
 
 
 class Contest(Struct, frozen=True):
@@ -18,7 +18,7 @@ class Contest(Struct, frozen=True):
     bots: tuple[str, ...]
     games: int
     seed: str
-    options: Options = Options()
+    options: dict[str, Any] = {}
     content: Any = None
     move_seconds: float = 10
     logs: Path | None = None
@@ -29,7 +29,7 @@ class Contest(Struct, frozen=True):
 
     def match(self, number: int) -> Match:
         seed = seed_hash(f"{self.seed}:{self.deal_of(number)}")
-        return Match.new(GAMES[self.game], len(self.bots), self.options, seed, self.content)
+        return Match.new(load_game(self.game), len(self.bots), self.options, seed, self.content)
 
     def seating(self, number: int) -> list[int]:
         """For each seat, an index into `bots`."""

@@ -3,7 +3,7 @@
 from mmap import mmap
 from pathlib import Path
 
-from duckhall.games.log import MAX_BYTES
+from duckhall.engine.log import MAX_BYTES
 
 
 class Journal:

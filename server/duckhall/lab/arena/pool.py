@@ -96,7 +96,7 @@ class _Worker:
         job = self.in_hand.popleft()
         while self.in_hand:
             self.jobs.appendleft(self.in_hand.pop())
-        bot = self.contest.seating(job.number)[retrace(self.contest, job.number, actions)[0].state.seat]
+        bot = self.contest.seating(job.number)[retrace(self.contest, job.number, actions)[0].seat]
         if bot in job.out:
             raise DuckhallError(f"Game {job.number} stopped twice, and not in a bot's decision. {message}")
         return Fault(job.number, bot, kind, message, _as_traceback(stack), actions)

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from time import perf_counter
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from duckhall.protocol import Options
+from duckhall.games import load_game
 from duckhall.protocol.text import plain
 
 from .contest import Contest, Fault
@@ -39,7 +40,7 @@ class Report(Struct, frozen=True):
     """What `--json` prints."""
 
     game: str
-    options: Options
+    options: dict[str, Any]
     seed: str
     games: int
     moves: int
@@ -88,7 +89,7 @@ def run(contest: Contest, processes: int) -> Report:
     seconds = round(perf_counter() - began, 3)
     faults = [_failure(contest, fault, count) for fault, count in tally.faults()]
     return Report(
-        contest.game,
+        load_game(contest.game).id,
         contest.options,
         contest.seed,
         tally.games,

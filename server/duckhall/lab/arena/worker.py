@@ -17,9 +17,8 @@ from typing import Any
 from duckhall.bots import BOTS
 from duckhall.bots.hosting import checked, when_orphaned
 from duckhall.bots.loading import load_bot
-from duckhall.games.log import write_log
-from duckhall.protocol import Bot, DuckhallError, Refused
-from duckhall.protocol.wire import Choice
+from duckhall.engine.log import write_log
+from duckhall.protocol import Action, Bot, DuckhallError, Refused
 
 from .contest import Contest, Fault, Job, Score
 from .journal import Journal
@@ -56,14 +55,13 @@ def play(contest: Contest, job: Job, bots: list[Bot], journal: Journal) -> Score
     players = [BOTS["random"] if bot in job.out else bots[bot] for bot in seating]
     ms_left = round(contest.move_seconds * 1000) or None
     match = contest.match(number)
-    state = match.state
-    steps = [match.deal()]
-    while state.ending is None:
-        seat = state.seat
-        turn = match.turn("", ms_left)
+    match.deal()
+    while match.ending is None:
+        seat = match.seat
+        turn = match.turn(seat, "", ms_left)
         try:
             answer = players[seat](turn)
-            if not isinstance(answer, Choice) and isawaitable(answer):
+            if not isinstance(answer, Action) and isawaitable(answer):
                 answer = _awaiter()(answer)
         except BaseException as error:
             frames = error.__traceback__ and error.__traceback__.tb_next
@@ -71,19 +69,19 @@ def play(contest: Contest, job: Job, bots: list[Bot], journal: Journal) -> Score
             message = f"{type(error).__name__}: {error}"
             return Fault(number, seating[seat], "raised", message, told, journal.read())
         try:
-            action, wire = checked(answer)
+            action, wire = checked(answer, match.game.types)
         except Refused as refusal:
             return Fault(number, seating[seat], "illegal", str(refusal), "", journal.read())
         journal.note(wire + b"\n")
         try:
-            steps.append(match.play(action))
+            match.play(seat, action)
         except Refused as refusal:
             message = f"It returned {action!r:.200}. {refusal}"
             return Fault(number, seating[seat], "illegal", message, "", journal.read())
     if contest.logs:
         names = ["random" if bot in job.out else contest.bots[bot] for bot in seating]
-        save(contest.logs / f"game-{number:05}.jsonl", write_log(match, steps, names))
-    return Score(number, frozenset(seating[seat] for seat in state.ending.winners) - job.out, len(steps) - 1)
+        save(contest.logs / f"game-{number:05}.jsonl", write_log(match, names))
+    return Score(number, frozenset(seating[seat] for seat in match.ending.winners) - job.out, match.step - 1)
 
 
 def save(path: Path, log: bytes) -> None:

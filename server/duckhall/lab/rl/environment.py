@@ -11,8 +11,8 @@ from gymnasium.spaces import Box, Dict, Discrete
 from numpy.typing import NDArray
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
-from duckhall.games import Game, Match, find_game
-from duckhall.games.catalogue import games_with
+from duckhall.engine import Game, Match
+from duckhall.games import load_game, with_quests
 from duckhall.protocol import Action, Bot, Code, Options, Refused, Turn, View, You
 
 from . import duckgeon, sitting_ducks
@@ -32,9 +32,9 @@ def env(
     render_mode: str | None = None,
 ) -> Environment:
     """An environment for a game. By default it has the game's usual number of seats."""
-    rules = find_game(games_with(None if quests is None else Path(quests)), game)
+    rules = with_quests(load_game(game), None if quests is None else Path(quests))
     seats = rules.guide.usual_seats if seats is None else seats
-    return Environment(rules, seats, Options(rulebook=rulebook, quest=quest), render_mode)
+    return Environment(rules, seats, rules.read_options({"rulebook": rulebook, "quest": quest}), render_mode)
 
 
 def as_bot(policy: Callable[[Observation], int]) -> Bot:
@@ -71,7 +71,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     _match: Match
 
     def __init__(self, game: Game, seats: int, options: Options, render_mode: str | None = None) -> None:
-        game.check(seats, options)
+        game.check_seats(seats)
         self.metadata = {"name": f"{game.id}_v0", "render_modes": ["ansi"], "is_parallelizable": False}
         self.render_mode = render_mode
         self.possible_agents = [f"seat_{seat}" for seat in range(seats)]
@@ -108,23 +108,23 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._ask()
 
     def step(self, action: int | None) -> None:
-        if self._match.state.ending is not None:
+        if self._match.ending is not None:
             self._was_dead_step(action)
             return
-        self._match.play(_unmasked(self.legal, action))
+        self._match.play(self._match.seat, _unmasked(self.legal, action))
         self._ask()
-        if ending := self._match.state.ending:
+        if ending := self._match.ending:
             for seat, agent in enumerate(self.possible_agents):
                 self.rewards[agent] = self._cumulative_rewards[agent] = 1 if seat in ending.winners else -1
                 self.terminations[agent] = True
 
     def observe(self, agent: str) -> Observation:
-        you = self._match.state.you(self.possible_agents.index(agent))
+        you = self._match.rules.you(self.possible_agents.index(agent))
         return _observation(self._view, you, self.legal if agent == self.agent_selection else ())
 
     def turn(self) -> Turn:
         """The open decision, for a seat that an ordinary bot plays."""
-        return self._match.turn()
+        return self._match.turn(self._match.seat)
 
     def number(self, action: Action) -> int:
         """The number of a legal action, to pass to `step`."""
@@ -141,7 +141,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         """There is nothing to release."""
 
     def _ask(self) -> None:
-        self._view = self._match.state.view()
-        self.legal = self._encoding.number(self._match.actions, self._view)
+        self._view = self._match.rules.view()
+        self.legal = self._encoding.number(self._match.actions(self._match.seat), self._view)
         """The actions that the mask allows, by number."""
-        self.agent_selection = self.possible_agents[self._match.state.seat]
+        self.agent_selection = self.possible_agents[self._match.seat]

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
-from duckhall.games.sitting_ducks.legality import PLAYS
+from duckhall.games.sitting_ducks.cards import CARDS
 from duckhall.protocol import Action, View, You
+from duckhall.protocol.sitting_ducks import texts
 from duckhall.protocol.sitting_ducks.actions import SPACES, Discard, DisorderlyConduct, all_orders
-from duckhall.protocol.sitting_ducks.view import COLOURS, SittingDucksView
+from duckhall.protocol.sitting_ducks.view import COLOURS, SittingDucksView, SittingDucksYou
 
 from .encoding import Encoding
 
+PLAYS = {name: CARDS[name].plays for name in texts.CARDS}
 SEATS = len(COLOURS)
 SPACE = 3 * SEATS + 1
 DUCKS = SPACES * SPACE
@@ -17,7 +19,7 @@ HAND = TURN + SEATS
 FEATURES = HAND + len(PLAYS)
 
 ACTIONS: tuple[Action, ...] = (
-    *(play for plays, _ in PLAYS.values() for play in plays if not isinstance(play, DisorderlyConduct)),
+    *(play for plays in PLAYS.values() for play in plays if not isinstance(play, DisorderlyConduct)),
     *map(Discard, PLAYS),
     *all_orders(),
 )
@@ -32,7 +34,7 @@ def _number(actions: Sequence[Action], view: View) -> dict[int, Action]:
 
 
 def _observe(view: View, you: You) -> bytearray:
-    assert isinstance(view, SittingDucksView)
+    assert isinstance(view, SittingDucksView) and isinstance(you, SittingDucksYou)
     seen, me, seats = bytearray(FEATURES), you.seat, len(view.ducks)
     for start, space in zip(range(0, DUCKS, SPACE), view.line, strict=False):
         if space.duck is not None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
-from duckhall.games import Game
+from duckhall.engine import Game
 
 from ..ops.limits import Limits
 from ..ops.settings import Settings

@@ -5,14 +5,14 @@ from secrets import token_hex
 
 from msgspec.structs import replace
 
+from duckhall.engine.chance import new_seed
 from duckhall.games import find_game
-from duckhall.games.chance import new_seed
-from duckhall.protocol import Code, Options, Refused, Seat, Table
+from duckhall.protocol import Code, Refused, Seat, Table
 from duckhall.protocol.requests import Create, Quick, Rematch
 
 from ..rooms import seating
 from ..rooms.room import Room
-from ..rooms.state import RoomState, with_seat
+from ..rooms.state import RoomState, table_options, with_seat
 from .attendance import admit, check_space
 from .context import Caller, Lobby
 from .directory import find_room
@@ -46,16 +46,15 @@ async def create(lobby: Lobby, caller: Caller, request: Create) -> None:
 
 
 def _requested_table(lobby: Lobby, caller: Caller, request: Create) -> Table:
-    game = find_game(lobby.games, request.game)
-    taken = (Seat(caller.name, caller.player), *map(seating.bot_seat, request.bots))
+    game = find_game(request.game, lobby.games)
+    taken = (Seat(caller.name, caller.player), *(seating.bot_seat(game, bot) for bot in request.bots))
     size = max(game.guide.usual_seats, len(taken)) if request.seats is None else request.seats
-    game.check(size, request.options)
-    game.content(request.options)
+    game.check_seats(size)
     if len(taken) > size:
         raise Refused(Code.BAD_OPTIONS, f"You and {len(request.bots)} bots do not fit in {size} seats.")
     return Table(
         game.id,
-        request.options,
+        table_options(game, request.options),
         taken + (Seat(),) * (size - len(taken)),
         request.turn_seconds,
         caller.player,
@@ -65,8 +64,9 @@ def _requested_table(lobby: Lobby, caller: Caller, request: Create) -> Table:
 
 
 async def quick(lobby: Lobby, caller: Caller, request: Quick) -> None:
-    game, store = find_game(lobby.games, request.game), lobby.store
-    table = Table(game.id, Options(), (Seat(),) * game.guide.usual_seats, QUICK_TURN_SECONDS, quick=True)
+    game, store = find_game(request.game, lobby.games), lobby.store
+    seats = (Seat(),) * game.guide.usual_seats
+    table = Table(game.id, table_options(game, {}), seats, QUICK_TURN_SECONDS, quick=True)
     check_space(lobby, caller)
     lobby.limits.new_rooms.spend(caller.address, caller.player)
 

@@ -14,13 +14,13 @@ from msgspec import ValidationError
 from redis import Redis
 from redis.exceptions import RedisError
 
-from duckhall.games import GAMES
+from duckhall.games import find_game
 from duckhall.protocol import DuckhallError, Ended, Refused
 
 from ..storage.outside_redis import inspect_redis
 from ..storage.pipeline import Pipeline, Unavailable, script
 from ..storage.private_redis import FolderInUse, private_redis, socket_of
-from ..storage.steps import decode_step, now_ms, unseal
+from ..storage.steps import decode_game_step, decode_step, now_ms, unseal
 from ..storage.store import CHAT, DAY_MS, PLAYER, ROOM, SETTLE_SECONDS
 
 SCAN_BATCH = 500
@@ -153,7 +153,7 @@ class _Pruning:
             table = decode_step(entries[0]).table
             if table is None:
                 return Kind.DAMAGED
-            step = decode_step(entries[-1], GAMES[table.game].fact_type)
+            step = decode_game_step(entries[-1], find_game(table.game))
         except Refused, KeyError, ValidationError:  # a newer format, or a game that is not installed
             return Kind.UNREADABLE
         except ValueError, IndexError, RecursionError, zlib.error:

@@ -24,6 +24,8 @@ class Settings:
     quick_seconds: float
     log_level: str
     local_only: bool = False
+    game: tuple[Path, ...] = ()
+    """Files with games that are not installed."""
 
     def allows_origin(self, origin: str, host: str) -> bool:
         """Whether a page from `origin` may open a socket to `host`, which is the request's Host header.

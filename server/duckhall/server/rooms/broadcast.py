@@ -53,8 +53,9 @@ class Follower:
     ) -> None:
         """Send the state's latest step to this follower alone."""
         self.find_seat(state.table)
-        update = encode(shared_update(state, waiting, first, self.client.words, reset))
-        self.client.write(update if self.seat is None else for_seat(update, state, self.seat, waiting))
+        seat, words = self.seat, self.client.words
+        update = encode(shared_update(state, waiting, first, words, reset, seat))
+        self.client.write(update if seat is None else for_seat(update, state, seat, waiting, words))
 
 
 class Audience(dict[Client, Follower]):
@@ -68,20 +69,21 @@ class Audience(dict[Client, Follower]):
             for follower in self.values():
                 follower.find_seat(table)
         encoded = [b"", b""]  # without words, and with them
-        acked = False
+        acked, private = False, state.game.private
         for client, follower in self.items():
             if follower.live:
                 words, seat = client.words, follower.seat
-                update = encoded[words]
-                if not update:
+                if private and seat is not None:
+                    update = encode(shared_update(state, waiting, False, words, seat=seat))
+                elif not (update := encoded[words]):
                     update = encoded[words] = encode(shared_update(state, waiting, False, words))
                 if seat is None:
                     client.write(update)
                 elif client is sender:
-                    client.write(for_seat(update, state, seat, waiting, ack_of(id)))
+                    client.write(for_seat(update, state, seat, waiting, words, ack_of(id)))
                     acked = True
                 else:
-                    client.write(for_seat(update, state, seat, waiting))
+                    client.write(for_seat(update, state, seat, waiting, words))
         return acked
 
     def write(self, message: bytes) -> None:

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 
 import structlog
 
-from duckhall.games import Game
+from duckhall.engine import Game
 from duckhall.protocol import Code, Refused
 
 from ..storage.pipeline import Unavailable

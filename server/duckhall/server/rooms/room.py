@@ -67,7 +67,8 @@ class Room:
         """The channels of the other servers in this room."""
         self.over = False
         self._prompt = 0
-        """With `over`, this is as committed, while the state may be a step ahead."""
+        self._awaited: Collection[int] = ()
+        """With `over`, these are as committed, while the state may be a step ahead."""
         self._leading = False
         """This server committed the last step."""
         self._services = services
@@ -119,7 +120,8 @@ class Room:
             entry = commits.state.entries[seq]
             past.fold(entry, past.decode(entry))
             if seq >= after:
-                settled = past.prompt < self._prompt
+                answered = follower.seat in past.movers and follower.seat not in self._awaited
+                settled = past.prompt < self._prompt or answered
                 follower.send_update(past, None if settled else self.timer.waiting(past), first=seq == after)
                 await client.drained()
             if seq % BACKLOG_SLICE == BACKLOG_SLICE - 1:
@@ -194,7 +196,7 @@ class Room:
         self._after_step(state)
 
     def _after_step(self, state: RoomState) -> None:
-        self.over, self._prompt = state.over, state.prompt
+        self.over, self._prompt, self._awaited = state.over, state.prompt, state.movers
         self.timer.schedule(state)
 
     def _set_leading(self, leading: bool) -> None:
@@ -226,7 +228,7 @@ class Room:
         if step.removed:
             store.forget(step.removed, self.code)
             self.presence.announce(changed=True)
-        if self.over and step.facts:
+        if self.over and step.facts is not None:
             log.info("game_over", room=self.code, game=state.table.game, steps=self.commits.seq)
             store.seal(self.code.encode(), seal(state.entries))
             for seat in state.table.seats:

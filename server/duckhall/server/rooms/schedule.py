@@ -75,8 +75,10 @@ def waiting(state: RoomState, conditions: Conditions, now: float) -> Waiting | N
         return Waiting(None, _ms(state.since + conditions.quick_seconds - now)) if state.table.quick else None
     if not state.movers:
         return None
-    [seat] = state.movers
-    return Waiting(seat, ms_left(state, conditions, seat, now))
+    seats = state.match.awaited
+    if len(seats) == 1:
+        return Waiting(seats[0], ms_left(state, conditions, seats[0], now), seats)
+    return Waiting(None, ms_left(state, conditions, max(seats, key=state.awaited_since), now), seats)
 
 
 def _ms(seconds: float) -> int:

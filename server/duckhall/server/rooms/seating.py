@@ -2,20 +2,21 @@
 
 from msgspec.structs import replace
 
-from duckhall.bots import BOTS
+from duckhall.bots import bot_of, stand_in
+from duckhall.engine import Game
 from duckhall.protocol import Code, Refused, Seat, Table
 from duckhall.protocol.requests import Act, AddBot, Configure, Remove, Start
 
 from ..storage.steps import PLAYER
-from .state import STAND_IN, RoomState, with_seat
+from .state import RoomState, table_options, with_seat
 
 Arrangement = AddBot | Remove | Configure | Start
 
 
-def bot_seat(typed: str) -> Seat:
-    name = typed.strip().lower()
-    if name not in BOTS:
-        raise Refused(Code.BAD_OPTIONS, f"There is no bot {typed!r}. The bots are {', '.join(BOTS)}.")
+def bot_seat(game: Game, typed: str = "") -> Seat:
+    """A seat for the bot that someone named, or else for the game's usual one."""
+    name = typed.strip().lower() or stand_in(game)
+    bot_of(game, name)
     return Seat(name=f"{name.title()} Bot", bot=name)
 
 
@@ -45,7 +46,7 @@ def leave(state: RoomState, player: str, now: float) -> None:
     if number is None or state.over:
         return
     if state.match:
-        away = replace(state.table.seats[number], bot=STAND_IN, away="left")
+        away = replace(state.table.seats[number], bot=stand_in(state.game), away="left")
         state.set_table(with_seat(state.table, number, away), now)
     else:
         state.set_table(_vacated(state.table, number), now)
@@ -59,7 +60,7 @@ def _vacated(table: Table, number: int) -> Table:
 
 
 def fill_with_bots(state: RoomState, now: float) -> None:
-    seats = tuple(bot_seat(STAND_IN) if seat.free else seat for seat in state.table.seats)
+    seats = tuple(bot_seat(state.game) if seat.free else seat for seat in state.table.seats)
     state.set_table(replace(state.table, seats=seats), now)
 
 
@@ -73,7 +74,7 @@ def arrange(state: RoomState, player: str, request: Arrangement, now: float) -> 
     removed = ""
     match request:
         case AddBot(seat=number):
-            bot = bot_seat(request.bot)
+            bot = bot_seat(state.game, request.bot)
             if table.seats[number] not in (Seat(), bot):
                 raise Refused(Code.ROOM_FULL, f"Seat {number} is taken.")
             table = with_seat(table, number, bot)
@@ -85,7 +86,7 @@ def arrange(state: RoomState, player: str, request: Arrangement, now: float) -> 
         case Configure():
             table = table if request.seats is None else _resized(state, request.seats)
             changes = {
-                "options": request.options,
+                "options": None if request.options is None else table_options(state.game, request.options),
                 "turn_seconds": request.turn_seconds,
                 "public": request.public,
             }
@@ -97,7 +98,7 @@ def arrange(state: RoomState, player: str, request: Arrangement, now: float) -> 
 
 def _resized(state: RoomState, size: int) -> Table:
     table = state.table
-    state.game.check(size, table.options)
+    state.game.check_seats(size)
     seats = [*table.seats, *[Seat()] * (size - len(table.seats))]
     while len(seats) > size:
         free = [number for number, seat in enumerate(seats) if seat.free]
@@ -131,11 +132,12 @@ def act(state: RoomState, player: str, request: Act, now: float) -> None:
     if match and request.prompt == state.prompt:
         for seat in state.movers:
             if state.table.seats[seat].player == player:
-                return state.move(match, seat, request.action, PLAYER, now)
+                return state.move(match, seat, state.game.types.read_action(request.action), PLAYER, now)
     state.must_exist()
     seat = _own_seat(state.table, player)
-    if match and 0 < request.prompt < match.step:
-        if state.own_answer(match, request.prompt, seat) != request.action:
+    settled = match and 0 < request.prompt < match.prompt and match.prompts[request.prompt] == request.prompt
+    if match and (settled or match.answer(request.prompt, seat)):
+        if state.own_answer(match, request.prompt, seat) != state.game.types.read_action(request.action):
             raise Refused(Code.STALE_PROMPT, f"Prompt {request.prompt} has already been settled.")
         return None
     if state.movers and request.prompt == state.prompt:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from duckhall.games import Game
+from duckhall.engine import Game
 
 from ..ops.metrics import Metrics
 from ..ops.tasks import Tasks

@@ -5,11 +5,12 @@ from copy import copy
 from math import inf
 from typing import Any, Self
 
+from msgspec import json
 from msgspec.structs import replace
 
-from duckhall.games import Game, Match
-from duckhall.games.chance import seed_hash
-from duckhall.games.game import Fact
+from duckhall.bots import stand_in
+from duckhall.engine import Fact, Game, Match
+from duckhall.engine.chance import seed_hash
 from duckhall.protocol import Action, Code, Played, Refused, Seat, Table
 
 from ..storage.steps import (
@@ -20,18 +21,25 @@ from ..storage.steps import (
     By,
     Step,
     decode_content,
+    decode_game_step,
     decode_step,
     encode_step,
     pack,
 )
 
-STAND_IN = "greedy"
 STRIKES = 2
 """After this many timeouts in a row, a bot stands in."""
 
 
 def with_seat(table: Table, number: int, seat: Seat) -> Table:
     return replace(table, seats=(*table.seats[:number], seat, *table.seats[number + 1 :]))
+
+
+def table_options(game: Game, chosen: dict[str, Any]) -> dict[str, Any]:
+    """Options as a table holds them. It refuses those that the game cannot be played with."""
+    options = game.read_options(chosen)
+    game.content(options)
+    return dict(json.decode(json.encode(options)))
 
 
 class RoomState:
@@ -45,6 +53,8 @@ class RoomState:
     game: Game
     seed: str
     creator: str
+    dealt_under: int
+    """The version of the game at the deal."""
 
     def __init__(self, code: str, games: Mapping[str, Game], entries: Iterable[bytes] = ()) -> None:
         self.code = code
@@ -93,10 +103,8 @@ class RoomState:
 
     def own_answer(self, match: Match, prompt: int, seat: int) -> Action | None:
         """What a seat's player answered to a prompt. None if they did not, or if a bot did for them."""
-        played = match.history[match.starts[prompt]]
-        if self._moved_by[prompt] == PLAYER and isinstance(played, Played) and played.seat == seat:
-            return played.action
-        return None
+        answer = match.answer(prompt, seat)
+        return answer[1] if answer and self._moved_by[answer[0]] == PLAYER else None
 
     def copy(self) -> Self:
         """A state that goes on separately."""
@@ -108,8 +116,11 @@ class RoomState:
 
     def decode(self, entry: bytes) -> Step[Fact]:
         if not self.entries and (table := decode_step(entry).table):
+            if table.game not in self.games:
+                message = f"Room {self.code} is a game of {table.game}, which this server does not have."
+                raise Refused(Code.INTERNAL, message)
             self.game = self.games[table.game]
-        return decode_step(entry, self.game.fact_type)
+        return decode_game_step(entry, self.game)
 
     def fold(self, entry: bytes, step: Step[Fact]) -> None:
         seat = None
@@ -118,8 +129,9 @@ class RoomState:
                 assert step.table
                 content = decode_content(step.content, self.game.content_type)
                 self._start_match(step.table, step.seed or self.seed, content)
-            else:
-                seat = self.match.state.seat
+                self.dealt_under = step.rules
+            elif isinstance(played := step.facts[0], Played):
+                seat = played.seat
             assert self.match
             self.match.fold(step.facts)
         self._record(entry, step, seat)
@@ -138,9 +150,9 @@ class RoomState:
     def move(self, match: Match, seat: int, action: Action, by: By, now: float) -> None:
         """Add a step in which an awaited seat answers the prompt."""
         struck_out = by == CLOCK and self.movers[seat] == PLAYER and self._strikes[seat] + 1 >= STRIKES
-        step = Step(int(now * 1000), match.play(action), by)
+        step = Step(int(now * 1000), match.play(seat, action), by, rules=self.game.version)
         if struck_out:
-            away = replace(self.table.seats[seat], bot=STAND_IN, away="timed_out")
+            away = replace(self.table.seats[seat], bot=stand_in(self.game), away="timed_out")
             step.table = with_seat(self.table, seat, away)
         self._record(encode_step(step), step, seat)
 
@@ -148,17 +160,18 @@ class RoomState:
         """The step that takes the last seat also deals, so a game starts exactly once."""
         step.table = table
         if self.match is None:
-            self.game.check(len(table.seats), table.options)
-            content = self.game.content(table.options)
+            self.game.check_seats(len(table.seats))
+            content = self.game.content(self.game.read_options(table.options))
             if not any(seat.free for seat in table.seats):
                 step.facts = self._start_match(table, self.seed, content).deal()
                 step.content = pack(content)
+                step.rules = self.dealt_under = self.game.version
                 step.table = replace(table, seed_hash=seed_hash(self.seed))
         self._record(encode_step(step), step, None)
 
     def _start_match(self, table: Table, seed: str, content: Any) -> Match:
-        state = self.game.new(len(table.seats), table.options, content)
-        self.match = Match(self.game, state, table.options, seed, content, len(table.seats))
+        rules = self.game.rules(len(table.seats), self.game.read_options(table.options), content)
+        self.match = Match(self.game, rules, seed)
         self._strikes = bytearray(len(table.seats))
         self.lobby_steps = len(self.entries)
         return self.match
@@ -171,18 +184,18 @@ class RoomState:
             if seat is not None:
                 if step.by == PLAYER:
                     self._strikes[seat] = 0
-                elif step.by == CLOCK and self.movers[seat] == PLAYER:
+                elif step.by == CLOCK and self.movers.get(seat) == PLAYER:
                     self._strikes[seat] += 1
                     self._timed_out_in[seat] = self._turn
-            if step.facts:
+            if step.facts is not None:
                 self._moved_by.append(step.by)
-                self._turn, self.over = match.state.turns, match.state.ending is not None
-                if match.step != self.prompt:
-                    self.prompt, self.since = match.step, step.at / 1000
+                self._turn, self.over = match.turn_id, match.ending is not None
+                if match.prompt != self.prompt:
+                    self.prompt, self.since = match.prompt, step.at / 1000
             seats, late, turn = self.table.seats, self._timed_out_in, self._turn
             self.movers = {
                 one: CLOCK if late.get(one) == turn else BOT if seats[one].bot else PLAYER
-                for one in (() if self.over else (match.state.seat,))
+                for one in match.awaited
             }
         self.entries.append(entry)
         self.last = step

@@ -7,8 +7,8 @@ import asyncio
 from math import inf
 from time import time
 
-from duckhall.bots import BOTS, SLOW
-from duckhall.games import Match
+from duckhall.bots import QUICK, bot_of, stand_in
+from duckhall.engine import Match
 from duckhall.protocol import Action, Refused, Waiting
 
 from ..storage.steps import BOT, CLOCK
@@ -16,7 +16,7 @@ from .commits import CommitLoop, Job
 from .schedule import GRACE_SECONDS, Conditions, grace_on_waking, next_due, waiting
 from .seating import fill_with_bots
 from .services import Services
-from .state import STAND_IN, RoomState
+from .state import RoomState
 
 RETRY_SECONDS = 0.5
 STALL_SECONDS = 2
@@ -118,9 +118,9 @@ class Timer(Job):
         prompt, action = self._choices.pop(seat, (None, None))
         if prompt == state.prompt:
             return action
-        bot, turn = state.table.seats[seat].bot or STAND_IN, match.turn(room=state.code)
-        if bot not in SLOW:
-            return BOTS[bot](turn)
+        bot, turn = state.table.seats[seat].bot or stand_in(state.game), match.turn(seat, state.code)
+        if bot in QUICK:
+            return bot_of(state.game, bot)(turn)
 
         async def think(prompt: int) -> None:
             try:

@@ -5,6 +5,7 @@ A finished game is sealed: all its steps become one entry, under the last one's 
 
 import zlib
 from binascii import b2a_base64
+from contextlib import suppress
 from functools import cache, lru_cache
 from random import getrandbits
 from time import time
@@ -13,6 +14,7 @@ from typing import Any, Final, Literal
 import msgspec
 from msgspec import Raw, Struct
 
+from duckhall.engine import Fact, Game
 from duckhall.protocol import Code, Refused, Table
 
 MARK_LENGTH = 8
@@ -43,6 +45,8 @@ class Step[F](Struct, array_like=True, omit_defaults=True, gc=False):
     """In the first step."""
     content: bytes = b""
     """With the deal: the game's content, such as its quest, as MessagePack."""
+    rules: int = 1
+    """The version of the game that made the facts."""
 
 
 pack = msgspec.msgpack.Encoder().encode
@@ -74,6 +78,18 @@ def decode_step(entry: bytes, fact_type: Any = Raw) -> Step[Any]:
     if entry[MARK_LENGTH : MARK_LENGTH + 1] != VERSION:
         raise Refused(Code.INTERNAL, "A newer version of Duckhall stored this room. Upgrade this server.")
     return _decoder(fact_type).decode(memoryview(entry)[MARK_LENGTH + 1 :])
+
+
+def decode_game_step(entry: bytes, game: Game) -> Step[Fact]:
+    """A step with its facts as the game has them today, whichever version stored them."""
+    if game.version == 1:
+        with suppress(msgspec.ValidationError):
+            if (step := decode_step(entry, game.fact_type)).rules == 1:
+                return step
+    step = decode_step(entry, Any)
+    if step.facts is not None:
+        step.facts = game.upgraded(step.facts, step.rules)
+    return step
 
 
 @cache

@@ -12,8 +12,8 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from duckhall import web
-from duckhall.bots import BOTS
-from duckhall.games.log import write_log
+from duckhall.bots import bots_of
+from duckhall.engine.log import write_log
 from duckhall.protocol import Code, Refused
 from duckhall.protocol.codec import encode
 from duckhall.protocol.messages import Error
@@ -51,7 +51,7 @@ def routes(lobby: Lobby, render_metrics: Callable[[], bytes]) -> list[BaseRoute]
         return lobby.settings.client_address(request.client.host, request.headers.getlist("X-Forwarded-For"))
 
     async def games(request: Request) -> Response:
-        guides = [replace(game.guide, bots=tuple(BOTS)) for game in lobby.games.values()]
+        guides = [replace(game.guide, bots=tuple(bots_of(game))) for game in lobby.games.values()]
         return Response(encode(guides), media_type="application/json")
 
     async def health(request: Request) -> Response:
@@ -96,5 +96,4 @@ def _finished(state: RoomState) -> RoomState:
 
 def _log_of(state: RoomState) -> bytes:
     assert state.match
-    steps = [facts for entry in state.entries if (facts := state.decode(entry).facts)]
-    return write_log(state.match, steps, [seat.name for seat in state.table.seats])
+    return write_log(state.match, [seat.name for seat in state.table.seats], dealt_under=state.dealt_under)

@@ -11,7 +11,8 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from duckhall.games.log import MAX_BYTES
+from duckhall.engine.log import MAX_BYTES
+from duckhall.games import added_files
 from duckhall.protocol import Code, Refused
 from duckhall.protocol.messages import Error
 
@@ -38,7 +39,16 @@ async def post_replay(request: Request) -> Response:
 
 
 def replay_in_process(log: bytes, seat: str = "", hands: str = "", seconds: int = CPU_SECONDS) -> bytes:
-    command = [sys.executable, "-P", "-m", replay_worker.__name__, str(seconds), seat, hands]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        replay_worker.__name__,
+        str(seconds),
+        seat,
+        hands,
+        *map(str, added_files()),
+    ]
     done = subprocess.run(command, input=log, stdout=subprocess.PIPE)
     if done.returncode == replay_worker.REFUSED:
         error = msgspec.json.decode(done.stdout, type=Error)

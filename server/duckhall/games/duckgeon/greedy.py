@@ -1,13 +1,15 @@
 """A Duckgeon teammate that looks no further than its hints. Worth is counted in points of damage."""
 
-from random import choice
+from collections.abc import Callable
+from random import random as shared
 
-from duckhall.games.duckgeon.grid import cover, grid_of, ripples, spaces_of
 from duckhall.protocol import Action, Turn
 from duckhall.protocol.duckgeon import actions as a
 from duckhall.protocol.duckgeon.compendium import COMPENDIUM
 from duckhall.protocol.duckgeon.content import Funkard, Strike
 from duckhall.protocol.duckgeon.view import MAX_GEESE, Duck, DuckgeonView, Mends, Odds, Vantage
+
+from .grid import cover, grid_of, ripples, spaces_of
 
 KILL = 3.0
 LOOT = 3.0
@@ -20,21 +22,23 @@ KEEPING = {"always": 0.0, "turn": 0.0, "room": 0.3, "once": 3.0}
 _UNKNOWN = Funkard("A newer server's card", "item")
 
 
-def greedy(turn: Turn) -> Action:
+def greedy(turn: Turn, random: Callable[[], float] = shared) -> Action:
     """Revive and heal, stack goose dice on what is hard to hurt, and keep shots away from friends."""
     view = turn.view
     assert isinstance(view, DuckgeonView)
+    actions: tuple[Action, ...] = turn.actions
     match view.phase:
         case "class":
             taken = {a.PickClass(duck.duck_class) for duck in view.ducks}
-            return choice([action for action in turn.actions if action not in taken] or turn.actions)
+            fresh = [action for action in actions if action not in taken] or actions
+            return fresh[int(random() * len(fresh))]
         case "loot":
             picks = [action for action in turn.actions if isinstance(action, a.PickLoot)]
             return max(picks, key=lambda pick: _loot_worth(view.ducks[view.turn], pick.card))
         case "move":
             return _best_move(turn, view)
     worths = _worths(turn, view)
-    return turn.actions[worths.index(max(worths))]
+    return actions[worths.index(max(worths))]
 
 
 def _card(id: str) -> Funkard:
@@ -156,7 +160,8 @@ def _best_move(turn: Turn, view: DuckgeonView) -> Action:
         scores = [-10 * steps[n] + crowd * touched[n] for n in range(len(moves))]
     else:
         scores = [min(seen[n], 3) + min(steps[n], 5) / 2 if seen[n] else -steps[n] for n in range(len(moves))]
-    return turn.actions[scores.index(max(scores))]
+    best: Action = turn.actions[scores.index(max(scores))]
+    return best
 
 
 def _loot_worth(duck: Duck, id: str) -> float:

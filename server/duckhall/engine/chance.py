@@ -1,7 +1,7 @@
 """All chance in a game, drawn from its seed."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b, sha256
 
 
@@ -15,31 +15,36 @@ def seed_hash(seed: str) -> str:
 
 
 class Chance:
-    """Each draw is a keyed hash of (decision number, draw number), so no draw tells of another."""
+    """Each draw is a keyed hash of (prompt, draw number), so no draw tells of another."""
 
-    __slots__ = ("_decision", "_draw", "_keyed")
+    __slots__ = ("_draw", "_keyed", "_prompt", "_seat")
 
     def __init__(self, seed: str) -> None:
         # The key must not be computable from the announced hash.
         self._keyed = blake2b(key=blake2b(seed.encode()).digest(), digest_size=8)
         self.begin(0)
 
-    def begin(self, decision: int) -> None:
-        self._decision = decision
+    def begin(self, prompt: int, seat: int | None = None) -> None:
+        """Go to the draws of a prompt, or of one of the seats that answer it at once."""
+        self._prompt = prompt
+        self._seat = b"" if seat is None else b"/%d" % seat
         self._draw = 0
 
     def below(self, limit: int) -> int:
         """A whole number from 0 to `limit - 1`, each as likely."""
         while True:
             keyed = self._keyed.copy()
-            keyed.update(b"%d:%d" % (self._decision, self._draw))
+            keyed.update(b"%d%b:%d" % (self._prompt, self._seat, self._draw))
             self._draw += 1
             number = int.from_bytes(keyed.digest())
             if number >= 2**64 % limit:
                 return number % limit
 
-    def die(self) -> int:
-        return self.below(6) + 1
+    def die(self, sides: int = 6) -> int:
+        return self.below(sides) + 1
+
+    def choice[T](self, items: Sequence[T]) -> T:
+        return items[self.below(len(items))]
 
     def shuffled[T](self, items: Iterable[T]) -> tuple[T, ...]:
         pile = list(items)

@@ -1,6 +1,7 @@
-"""A game as JSON Lines: a header, the deal, and a line for each decision. docs/testing.md has the format."""
+"""A game as JSON Lines: a header, the deal, and a line for each action. docs/log-format.md has the format."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -8,21 +9,23 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-from duckhall.protocol import Action, DuckhallError, Options, Played, Refused
-from duckhall.protocol.codec import encode
+from duckhall.protocol import Action, DuckhallError, Played, Refused
+from duckhall.protocol.codec import MAX_DEPTH, encode, too_deep
 from duckhall.protocol.requests import NAME_LENGTH, Seed
 
-from . import GAMES
 from .chance import seed_hash
-from .game import Fact, Game, find_game
+from .facts import Fact
+from .game import Game
 from .match import Match
 
 FORMAT = "duckhall-log"
 VERSION = 1
 MAX_BYTES = 16 * 2**20
+MAX_LINE_BYTES = 2**20
 MAX_STEPS = 20_000
 
 _NULL = Raw(b"null")
+_LINE = re.compile(rb"\S[^\r\n]*")
 
 
 class BadLog(DuckhallError):
@@ -46,7 +49,9 @@ class _Header(Struct, kw_only=True, omit_defaults=True):
     format: str
     version: int
     game: Annotated[str, Meta(max_length=64)]
-    options: Options
+    rules: Annotated[int, Meta(ge=1)] = 1
+    dealt_under: int | None = None
+    options: dict[str, Any]
     seats: int
     names: tuple[str, ...] = ()
     seed: Seed
@@ -56,12 +61,22 @@ class _Header(Struct, kw_only=True, omit_defaults=True):
 
 
 class Step(Struct, kw_only=True, omit_defaults=True):
-    """One line after the header. Its action and events stay as JSON: to doubt them is replay's job."""
+    """One line after the header. Its action and events stay as JSON, for replay to check."""
 
     step: int
+    prompt: int | None = None
     seat: int | None = None
     action: Raw = _NULL
-    events: tuple[Raw, ...]
+    event_list: Raw = msgspec.field(name="events")
+
+    def __post_init__(self) -> None:
+        if memoryview(self.event_list)[0] != ord("["):
+            raise ValueError("`events` must be a list")
+
+    @property
+    def events(self) -> list[Raw]:
+        """Split only when asked, since many tiny events take far more memory apart than together."""
+        return msgspec.json.decode(self.event_list, type=list[Raw])
 
 
 @dataclass(frozen=True)
@@ -69,7 +84,11 @@ class Log:
     """A log that has been read, and not yet checked against the rules."""
 
     game: Game
-    options: Options
+    rules: int
+    """The version of the game in whose form the facts are written."""
+    dealt_under: int
+    """The version under which play began."""
+    options: Any
     seats: int
     names: tuple[str, ...]
     """One for each seat."""
@@ -90,51 +109,65 @@ class Log:
         decode = msgspec.json.Decoder(self.game.fact_type).decode
         for line, step in self.steps.items():
             with _reading(line, "An event"):
-                facts = [decode(event) for event in step.events]
+                if self.rules == self.game.version:
+                    facts = [decode(event) for event in step.events]
+                else:
+                    facts = self.game.upgraded(msgspec.json.decode(step.event_list), self.rules)
             yield line, facts
 
 
 def write_log(
-    match: Match, steps: Sequence[Sequence[Fact]], names: Sequence[str] = (), attempt: Action | None = None
+    match: Match,
+    names: Sequence[str] = (),
+    attempt: tuple[int, Action] | None = None,
+    dealt_under: int | None = None,
 ) -> bytes:
-    """The log of a match, from what its `deal` and each `play` returned.
+    """The log of a match so far.
 
-    `attempt` is an action that the rules refused next. It becomes a last step, with no events.
+    `attempt` is a seat's action that the rules refused next. It becomes a last step, with no events.
     """
+    game, rules = match.game, match.rules
     header = _Header(
         format=FORMAT,
         version=VERSION,
-        game=match.game.id,
-        options=match.options,
-        seats=match.seats,
+        game=game.id,
+        rules=game.version,
+        dealt_under=None if dealt_under == game.version else dealt_under,
+        options=msgspec.to_builtins(rules.options),
+        seats=rules.seats,
         names=tuple(names),
         seed=match.seed,
         seed_hash=seed_hash(match.seed),
-        whole=match.state.ending is not None,
-        content=_NULL if match.content is None else Raw(encode(match.content)),
+        whole=match.ending is not None,
+        content=_NULL if rules.content is None else Raw(encode(rules.content)),
     )
     lines: list[Any] = [header]
-    for number, facts in enumerate(steps):
-        match facts:
-            case [Played(seat, action), *_]:
-                lines.append({"step": number, "seat": seat, "action": action, "events": facts})
-            case _:
-                lines.append({"step": number, "events": facts})
+    for number, (prompt, facts) in enumerate(zip(match.prompts, match.steps, strict=True)):
+        lines.append(_step(number, prompt, facts[0] if number else None, facts))
     if attempt is not None:
-        lines.append({"step": len(steps), "seat": match.state.seat, "action": attempt, "events": ()})
+        lines.append(_step(match.step, match.prompt, Played(*attempt), ()))
     return msgspec.json.Encoder().encode_lines(lines)
 
 
-def read_log(data: bytes) -> Log:
+def _step(number: int, prompt: int, played: Fact | None, facts: Sequence[Fact]) -> Step:
+    step = Step(step=number, prompt=None if prompt == number else prompt, event_list=Raw(encode(facts)))
+    if isinstance(played, Played):
+        step.seat, step.action = played.seat, Raw(encode(played.action))
+    return step
+
+
+def read_log(data: bytes, find_game: Callable[[str], Game]) -> Log:
     """The log in these bytes. It raises `BadLog`, with the line and the cause, if there is none."""
     if len(data) > MAX_BYTES:
         raise BadLog(data.count(b"\n", 0, MAX_BYTES) + 1, f"A log may take at most {MAX_BYTES >> 20} MiB.")
     lines = _lines(data)
-    first, text = next(lines, (1, ""))
+    first, text = next(lines, (1, b""))
     header = _read_header(first, text)
     with _reading(first, "The header"):
-        game = find_game(GAMES, header.game)
-        game.check(header.seats, header.options)
+        game = find_game(header.game)
+        game.check_version(header.rules)
+        game.check_seats(header.seats)
+        options = game.read_options(header.options)
     with _reading(first, "The header's content"):
         content = msgspec.json.decode(header.content, type=game.content_type)
     steps: dict[int, Step] = {}
@@ -145,12 +178,11 @@ def read_log(data: bytes) -> Log:
             steps[line] = msgspec.json.decode(text, type=Step)
     given = dict(enumerate(header.names[: header.seats]))
     names = tuple(given.get(seat, "")[:NAME_LENGTH] or f"Seat {seat}" for seat in range(header.seats))
-    return Log(
-        game, header.options, header.seats, names, header.seed, header.seed_hash, header.whole, content, steps
-    )
+    versions, seeds = (header.rules, header.dealt_under or header.rules), (header.seed, header.seed_hash)
+    return Log(game, *versions, options, header.seats, names, *seeds, header.whole, content, steps)
 
 
-def _read_header(line: int, text: str) -> _Header:
+def _read_header(line: int, text: bytes) -> _Header:
     if not text:
         raise BadLog(line, "This is not a Duckhall log: it is empty.")
     with _reading(line, "This is not a Duckhall log: its header"):
@@ -163,24 +195,29 @@ def _read_header(line: int, text: str) -> _Header:
         return msgspec.json.decode(text, type=_Header)
 
 
-def _lines(data: bytes) -> Iterator[tuple[int, str]]:
+def _lines(data: bytes) -> Iterator[tuple[int, bytes]]:
     """Each line that is not blank, with its number."""
-    for line, raw in enumerate(data.splitlines(), 1):
-        if raw.strip():
-            try:
-                text = raw.decode("utf-8-sig").strip()
-            except UnicodeDecodeError:
-                raise BadLog(line, "A log is UTF-8 text, and this is not.") from None
-            if text:
-                yield line, text
+    line, end = 1, 0
+    for found in _LINE.finditer(data):
+        gap = end, found.start()
+        line += data.count(b"\n", *gap) + data.count(b"\r", *gap) - data.count(b"\r\n", *gap)
+        end = found.end()
+        if end - found.start() > MAX_LINE_BYTES:
+            raise BadLog(line, f"A line may take at most {MAX_LINE_BYTES >> 20} MiB.")
+        try:
+            text = found[0].decode("utf-8-sig").strip().encode()
+        except UnicodeDecodeError:
+            raise BadLog(line, "A log is UTF-8 text, and this is not.") from None
+        if too_deep(text):
+            raise BadLog(line, f"It is nested too deeply: past {MAX_DEPTH} levels.")
+        if text:
+            yield line, text
 
 
 @contextmanager
 def _reading(line: int, what: str) -> Iterator[None]:
     try:
         yield
-    except RecursionError:
-        raise BadLog(line, f"{what} is nested too deeply.") from None
     except msgspec.DecodeError as error:
         raise BadLog(line, f"{what} cannot be read: {str(error)[:200]}.") from None
     except Refused as error:

@@ -1,33 +1,32 @@
-"""A whole game that agrees with what one seat has seen."""
+"""Determinisation: a whole game that agrees with what one seat has seen."""
 
 from collections import Counter
 from random import Random
 
 from msgspec.structs import replace
 
-from duckhall.protocol import Turn, TurnBegan
+from duckhall.protocol import Turn
 from duckhall.protocol.duckgeon import events as e
 from duckhall.protocol.duckgeon.texts import QUESTS
 from duckhall.protocol.duckgeon.view import DuckgeonView
 
+from .library import shipped_quest
 from .rules import Duckgeon
-from .shelf import shipped_quest
 
 
-def imagine(turn: Turn, random: Random) -> Duckgeon:
+def sample(turn: Turn, random: Random) -> Duckgeon:
     """Rooms ahead are drawn from the shipped quest of this title, or else from the default one."""
     view = turn.view
     assert isinstance(view, DuckgeonView)
     model = shipped_quest(next((quest for quest in QUESTS if quest.title == view.quest), QUESTS[0]).id)
     drawn = [*random.choices(model.plans[:-1], k=view.rooms - 1), model.plans[-1]]
     plans = tuple(replace(plan, room=replace(plan.room, number=n)) for n, plan in enumerate(drawn, 1))
-    dungeon = Duckgeon(len(view.ducks), replace(model, title=view.quest, price=view.price, plans=plans))
+    dungeon = Duckgeon(
+        len(view.ducks), turn.options, replace(model, title=view.quest, price=view.price, plans=plans)
+    )
 
     for event in turn.history:
-        kind = type(event)
-        if kind is TurnBegan:
-            dungeon.turns += 1
-        elif kind is e.Entered:
+        if type(event) is e.Entered:
             dungeon.apply(event)
 
     unseen = Counter({id: card.copies for id, card in model.funkards.items()})

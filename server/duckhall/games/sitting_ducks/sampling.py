@@ -1,20 +1,21 @@
-"""A whole game that agrees with what one seat has seen."""
+"""Determinisation: a whole game that agrees with what one seat has seen."""
 
 from collections import Counter
 from random import Random
 
-from duckhall.protocol import Played, Turn, TurnBegan, You
+from duckhall.protocol import Played, Turn, TurnBegan
 from duckhall.protocol.sitting_ducks import events as e
-from duckhall.protocol.sitting_ducks.view import SittingDucksView
+from duckhall.protocol.sitting_ducks.view import SittingDucksView, SittingDucksYou
 
-from .pond import COPIES, HAND_SIZE, WATER_CARDS
+from .cards import DECK
+from .pond import HAND_SIZE, WATER_CARDS
 from .rules import SittingDucks
 
 
-def imagine(turn: Turn, random: Random) -> SittingDucks:
+def sample(turn: Turn, random: Random) -> SittingDucks:
     view = turn.view
     assert isinstance(view, SittingDucksView)
-    pond = SittingDucks(len(view.ducks), turn.options.rulebook)
+    pond = SittingDucks(len(view.ducks), turn.options)
     pond.line, pond.targets, pond.ducks, pond.seat = list(view.line), view.targets, view.ducks, view.turn
     pond.discards = []
     under: list[int | None] = []  # every card seen to go under the duck deck since its last shuffle
@@ -40,12 +41,14 @@ def imagine(turn: Turn, random: Random) -> SittingDucks:
     deck.subtract(under)
     pond.deck = random.sample(list(deck.elements()), deck.total()) + under
 
-    unseen = Counter(COPIES)
+    unseen = Counter(DECK)
     unseen.subtract([*pond.discards, *turn.you.hand])
     unseen["bottoms_up"] -= sum(space.diving is not None for space in view.line)
     pond.pile = random.sample(list(unseen.elements()), unseen.total())
     pond.hands = [
-        turn.you if seat == turn.you.seat else You(seat, tuple(pond.pile.pop() for _ in range(HAND_SIZE)))
+        turn.you
+        if seat == turn.you.seat
+        else SittingDucksYou(seat, tuple(pond.pile.pop() for _ in range(HAND_SIZE)))
         for seat in range(len(view.ducks))
     ]
     return pond

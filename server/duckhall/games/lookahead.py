@@ -1,12 +1,14 @@
-"""Try each candidate in sampled worlds, and spend the most work on the most promising."""
+"""Successive halving: try each candidate in sampled worlds, and spend the most work on the most promising."""
 
-import random
+import random as shared
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil, log2
+from random import Random
 
-from duckhall.games.world import World
 from duckhall.protocol import Action, Turn, View
+
+from .world import World
 
 
 @dataclass(frozen=True)
@@ -15,8 +17,8 @@ class Search:
 
     candidates: Callable[[Turn], dict[Action, float]]
     """The actions worth trying, each with a head start that the trials must make up."""
-    policy: Callable[[Turn], Action]
-    """How every seat is taken to play afterwards."""
+    policy: Callable[[Turn, Callable[[], float]], Action]
+    """How every seat is taken to play afterwards, given a source of chance for its ties."""
     far_enough: Callable[[Turn, World, int], bool]
     """Whether a trial from this turn may stop, after so many moves."""
     value: Callable[[Turn, View], float]
@@ -30,21 +32,20 @@ class Search:
         while len(totals) > 1:
             limit = spent + max(1, (self.budget - spent) / ceil(log2(len(totals))))
             while spent < limit:
-                # All candidates meet the same cards, dice and whims, so most of the luck cancels out.
-                world, whims = World.sample(turn), random.getrandbits(32)
+                # All candidates meet the same cards, dice and ties, so most of the luck cancels out.
+                world, ties = World.sample(turn), shared.getrandbits(32)
                 for action in totals:
-                    random.seed(whims)
                     trial = world.copy()
-                    spent += self._play_out(turn, trial, action)
+                    spent += self._play_out(turn, trial, action, Random(ties))
                     totals[action] += self.value(turn, trial.view)
             better_half = sorted(totals, key=totals.__getitem__, reverse=True)[: ceil(len(totals) / 2)]
             totals = {action: totals[action] for action in better_half}
         return next(iter(totals))
 
-    def _play_out(self, turn: Turn, world: World, action: Action) -> int:
+    def _play_out(self, turn: Turn, world: World, action: Action, random: Random) -> int:
         world.play(action)
         moves = 1
         while world.ending is None and not self.far_enough(turn, world, moves):
-            world.play(self.policy(world.turn()))
+            world.play(self.policy(world.turn(), random.random))
             moves += 1
         return moves

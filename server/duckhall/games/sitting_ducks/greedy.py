@@ -1,7 +1,8 @@
 """Greedy Sitting Ducks: shoot other people's ducks, and keep its own from under the targets."""
 
-from collections.abc import Sequence
-from random import random
+from collections.abc import Callable, Sequence
+from random import random as shared
+from typing import assert_never
 
 from duckhall.protocol import Action, Turn
 from duckhall.protocol.sitting_ducks import actions as a
@@ -13,12 +14,13 @@ AIMED = 0.4
 """The share of a shot that a target is worth."""
 
 
-def greedy(turn: Turn) -> Action:
+def greedy(turn: Turn, random: Callable[[], float] = shared) -> Action:
     """The play that does most for it at once. Ties go by chance."""
     view = turn.view
     assert isinstance(view, SittingDucksView)
     worth = [shot_worth(space, turn.you.seat) for space in view.line]
-    best, most = turn.actions[0], -99.0
+    best: Action = turn.actions[0]
+    most = -99.0
     for action in turn.actions:
         if isinstance(action, a.DisorderlyConduct):
             action = best_order(worth, view.targets)
@@ -41,7 +43,7 @@ def best_order(worth: list[float], targets: Sequence[int]) -> a.DisorderlyConduc
     return a.DisorderlyConduct(tuple(order))
 
 
-def _gain(action: Action, worth: list[float], targets: Sequence[int], rulebook: bool) -> float:
+def _gain(action: a.Action, worth: list[float], targets: Sequence[int], rulebook: bool) -> float:
     moved: Sequence[float]
     match action:
         case a.TakeAim(space):
@@ -69,8 +71,10 @@ def _gain(action: Action, worth: list[float], targets: Sequence[int], rulebook: 
             moved = [worth[space] for space in order]
         case a.DuckShuffle():
             moved = [0] * a.SPACES
-        case _:
+        case a.Discard():
             return 0
+        case _:
+            assert_never(action)
     return AIMED * sum([moved[target] - worth[target] for target in targets])
 
 

@@ -1,13 +1,13 @@
 """Search in Duckgeon: how best to spend the dice of one turn."""
 
+from duckhall.games.lookahead import Search
 from duckhall.games.world import World
 from duckhall.protocol import Action, Turn, View
 from duckhall.protocol.duckgeon import actions as a
 from duckhall.protocol.duckgeon.compendium import COMPENDIUM
 from duckhall.protocol.duckgeon.view import DUCKTHULHU, Beastie, Duck, DuckgeonView, Mends, Odds
 
-from ..duckgeon import greedy
-from .search import Search
+from .greedy import greedy
 
 # Worth is counted in points of damage, rounded from a fit to the games of greedy parties.
 CARD = 10.0

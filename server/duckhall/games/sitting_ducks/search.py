@@ -1,12 +1,12 @@
 """Search in Sitting Ducks: once round the table, and its own next card."""
 
+from duckhall.games.lookahead import Search
 from duckhall.games.world import World
 from duckhall.protocol import Action, Turn, View
 from duckhall.protocol.sitting_ducks.actions import DisorderlyConduct
 from duckhall.protocol.sitting_ducks.view import SittingDucksView
 
-from ..sitting_ducks import best_order, greedy, shot_worth
-from .search import Search
+from .greedy import best_order, greedy, shot_worth
 
 
 def _candidates(turn: Turn) -> dict[Action, float]:

@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from duckhall.protocol import DuckhallError
+from duckhall.protocol.duckgeon.texts import QUESTS
 
 from .floorplan import Flaw
 from .quest import Quest
@@ -42,3 +43,16 @@ def quest_files(folder: Path) -> list[Path]:
             f"{folder}: there is no quest in this folder. A quest is a file that ends in .toml."
         )
     return sorted(paths)
+
+
+def own_quests(paths: list[Path]) -> dict[str, Quest]:
+    """The quests in these files, by id. A file's name is its quest's id."""
+    quests: dict[str, Quest] = {}
+    for path in paths:
+        id = quest_id(path.stem)
+        if id in quests or any(id == shipped.id for shipped in QUESTS):
+            raise DuckhallError(f"{path}: there is already a quest named {id!r}. Rename the file.")
+        if not (0 < len(id) <= 40 and id.isprintable()):
+            raise DuckhallError(f"{path}: the file's name is its quest's id, which has 1 to 40 characters.")
+        quests[id] = load_quest(path)
+    return quests

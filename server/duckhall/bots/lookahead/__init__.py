@@ -1,1 +1,0 @@
-"""The search bot. It looks ahead only through `World`, as anyone's bot can."""

@@ -1,0 +1,47 @@
+"""What a game's author imports. It is pure: no I/O, no clock and no asyncio."""
+
+from duckhall.protocol.wire import (
+    Action,
+    Ended,
+    Event,
+    Hint,
+    Options,
+    Played,
+    PlayedSecretly,
+    Private,
+    SecretAction,
+    TurnBegan,
+    Value,
+    View,
+    You,
+)
+
+from .chance import Chance
+from .facts import Fact, Facts, Secret
+from .game import Game
+from .match import Match
+from .rules import BrokenRules, Rules
+
+__all__ = [
+    "Action",
+    "BrokenRules",
+    "Chance",
+    "Ended",
+    "Event",
+    "Fact",
+    "Facts",
+    "Game",
+    "Hint",
+    "Match",
+    "Options",
+    "Played",
+    "PlayedSecretly",
+    "Private",
+    "Rules",
+    "Secret",
+    "SecretAction",
+    "TurnBegan",
+    "Value",
+    "View",
+    "You",
+]

@@ -32,6 +32,7 @@ from .storage.notices import listen
 from .storage.pipeline import Pipeline
 from .storage.store import Store
 from .transport.connections import Connections
+from .transport.diagnosis import diagnosis_routes
 from .transport.http import HEADERS, refusal_response, routes
 from .transport.session import Session
 from .transport.websocket import Endpoint
@@ -70,7 +71,7 @@ def create_app(settings: Settings) -> Starlette:
             bots.close()
 
     return Starlette(
-        routes=routes(lobby, render_metrics),
+        routes=[*diagnosis_routes(settings), *routes(lobby, render_metrics)],
         middleware=[Middleware(GZipMiddleware, compresslevel=6)],
         exception_handlers={Refused: refusal_response},
         lifespan=lifespan,

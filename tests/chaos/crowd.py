@@ -62,7 +62,7 @@ class Party:
             if isinstance(message, Update):
                 testimony = self.testimonies[message.room][index]
                 testimony.told.append((message.seq, digest(message)))
-                testimony.seat = message.you and message.you.seat
+                testimony.seat = message.you and message.you["seat"]
                 self._places[index] = len(self.testimonies), message.seq
                 self.moves += index == 0 and message.table is None
             heard(message)

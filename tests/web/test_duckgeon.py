@@ -245,11 +245,14 @@ _ACT_OUT = """async (log) => {
   const value = (part) => pips(part) ?? Number(part.textContent.replace("\\u2212", "-").match(/-?\\d+/)[0]);
   const add = (sum) => all(".part", sum).slice(0, -1).reduce((total, part) => total + value(part), 0);
   const found = { wrong: [], explosions: 0 };
+  let { view } = deal;
   board.draw(scene(deal));
   for (const update of updates) {
-    for (const event of update.events) {
+    for (const [index, event] of update.events.entries()) {
       let told;
-      await board.animate(event, scene(update), () => (told ??= all(".part:not(.waiting)").map(textOf)));
+      view = { ...view, ...update.changes[index] };
+      const tell = () => (told ??= all(".part:not(.waiting)").map(textOf));
+      await board.animate(event, scene(update), tell, view);
       if (!told) found.wrong.push(["never told", event]);
       if (event.type !== "attack") continue;
       const sixes = event.dice.flat().filter((face) => face === 6).length;
@@ -260,8 +263,7 @@ _ACT_OUT = """async (log) => {
     }
     const actedOut = looks();
     board.draw(scene(update));
-    if (update.view.phase !== "loot" && looks() !== actedOut)
-      found.wrong.push([update.seq, actedOut, looks()]);
+    if (looks() !== actedOut) found.wrong.push([update.seq, actedOut, looks()]);
   }
   return found;
 }"""

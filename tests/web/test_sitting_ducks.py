@@ -171,9 +171,13 @@ _ACT_OUT = """async (log) => {
   const scene = ({ view, you }) => ({ view, you, guide, table: deal.table, hands: [], absent: [] });
   const looks = () => [...root.querySelectorAll(".space, .flock")].map((part) => part.ariaLabel).join();
   const wrong = [];
+  let { view } = deal;
   board.draw(scene(deal));
   for (const update of updates) {
-    for (const event of update.events) await board.animate(event, scene(update), () => {});
+    for (const [index, event] of update.events.entries()) {
+      view = { ...view, ...update.changes[index] };
+      await board.animate(event, scene(update), () => {}, view);
+    }
     const actedOut = looks();
     board.draw(scene(update));
     if (looks() !== actedOut) wrong.push(update.seq);

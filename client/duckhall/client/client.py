@@ -31,16 +31,18 @@ async def connect(
     token: str | None = None,
     token_file: Path | str | None = None,
     heartbeat: float = 5,
+    words: bool = False,
 ) -> AsyncIterator[Client]:
     """Connect, or raise `Unreachable`. From then on the client reconnects for as long as it takes.
 
     `token`, or the one kept in `token_file`, comes back as the same player. After `heartbeat` seconds
-    of silence the client pings, and after as many again it reconnects.
+    of silence the client pings, and after as many again it reconnects. With `words`, updates carry
+    `words` and `changes`, for showing a game to people.
     """
     path = None if token_file is None else Path(token_file)
     kept = read_token(path) if path and token is None else None
     token = kept or token
-    client = Client(Address.parse(url), r.Hello(r.PROTOCOL, name, token), heartbeat)
+    client = Client(Address.parse(url), r.Hello(r.PROTOCOL, name, token, words=words), heartbeat)
     try:
         socket = await client.connection.open()
     except Refused as refusal:

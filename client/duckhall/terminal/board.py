@@ -4,15 +4,15 @@ from typing import Protocol
 
 from rich.console import RenderableType
 
-from duckhall.protocol import Action, Event, Prompt, Update
+from duckhall.protocol import Action, Event, Prompt, Update, View
 from duckhall.protocol.guide import Entry
 
 
 class Board(Protocol):
     """A game's table. It is made from the seating, the game's guide and the first update with a view."""
 
-    def animate(self, event: Event) -> float:
-        """Show one event of the coming update on the present position, and say how many seconds it needs."""
+    def animate(self, event: Event, view: View) -> float:
+        """Show one event of the coming update, which leads to `view`, and say how many seconds it needs."""
 
     def show(self, update: Update) -> None:
         """Settle on the position after those events."""

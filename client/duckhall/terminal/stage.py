@@ -1,10 +1,10 @@
-"""What is on show: the room's updates, one after another, at a pace that a person can follow."""
+"""Shows a room's updates one after another, at a pace that a person can follow."""
 
 from collections.abc import Callable
 
 from rich.text import Text
 
-from duckhall.protocol import Action, Outcome, Played, Prompt, TurnBegan, Update
+from duckhall.protocol import Action, Outcome, Played, Prompt, TurnBegan, Update, View
 from duckhall.protocol.guide import Guide
 from duckhall.protocol.types import types_of
 
@@ -34,6 +34,8 @@ class Stage:
         self.prompt: Prompt | None = None
         """The decision that the board is offering."""
         self.caught_up = False
+        self._view: View | None = None
+        """The position on the board."""
         self._past = past
         self._write = write
         self._redraw = redraw
@@ -73,19 +75,22 @@ class Stage:
 
     async def _perform(self, update: Update) -> None:
         assert update.view
-        board = self.board
+        board, types = self.board, types_of(self.guide.id)
         # In the middle of your own turn nothing is held, so that no key of yours is lost.
         mid_turn = update.prompt and not any(isinstance(event, TurnBegan) for event in update.events)
-        for event in update.events:
+        for number, event in enumerate(update.events):
             if update.timed_out and isinstance(event, Played):
                 late = self.seating.sentence(f"{{{event.seat}}} is out of time, so a bot moves.")
                 self._write(Text.assemble(late, style=DANGER))
-            if words := types_of(self.guide.id).tell(event, update.view):
+            if words := types.tell(event, update.view):
                 self._write(self.seating.sentence(words))
-            seconds = board.animate(event) if board else 0
+            if self._view and update.changes:
+                self._view = types.changed(self._view, update.changes[number])
+            seconds = board.animate(event, self._view) if board and self._view else 0
             own = update.ack and (mid_turn or isinstance(event, Played))
             if update.seq > self._past and not own and (seconds := self.pace.allowance(seconds)):
                 self._redraw()
                 await self.pace.hold(seconds)
         self.board = board or BOARDS[self.guide.id](self.seating, self.guide, update)
         self.board.show(update)
+        self._view = update.view

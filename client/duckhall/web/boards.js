@@ -28,9 +28,10 @@
  * @typedef {object} Board
  * @property {Promise<unknown>} [ready] The page draws nothing until this settles, as when artwork must load.
  * @property {(scene: Scene<V>) => void} draw Called first, and again on any change, but never during `animate`.
- * @property {(event: Event, next: Scene<V>, tell: () => void) => Promise<void>} animate Act out one event on
- *   the way to `next`, taking time only through `pace`. Call `tell` to have it put in words, as soon as they
- *   would spoil nothing. Only tell an event that you do not know.
+ * @property {(event: Event, next: Scene<V>, tell: () => void, after: V) => Promise<void>} animate Act out one
+ *   event on the way to `next`, taking time only through `pace`. Call `tell` to have it put in words, as soon
+ *   as they would spoil nothing. Only tell an event that you do not know. In an `animated` game, `after` is the
+ *   view just after this event.
  */
 
 /**

@@ -161,12 +161,15 @@ export class Stage {
     this.redraw();
     this.#acting = true;
     const next = { ...this.#viewer.scene(move.frame, guide), prompt: undefined };
+    let view = this.shown?.view ?? next.view;
     for (const [index, event] of move.frame.events.entries()) {
       if (this.#hurried) return;
-      await board.animate(event, next, () => {
+      view = { ...view, ...move.frame.changes?.[index] };
+      const tell = () => {
         move.told = index + 1;
         this.#page.redraw();
-      });
+      };
+      await board.animate(event, next, tell, view);
     }
   }
 }

@@ -1,5 +1,7 @@
 """What a server sends. Newer servers may add fields, events and messages: skip those that you do not know."""
 
+from typing import Any
+
 from .errors import Code
 from .wire import AnyAction, AnyEvent, AnyHint, AnyOptions, AnyView, AnyYou, Frame, Sparse
 
@@ -101,6 +103,9 @@ class Update(Frame, frozen=True):
     """The id of your act that caused this update."""
     hands: tuple[AnyYou, ...] = ()
     """Every seat's secrets. Only in the replay of a finished game."""
+    changes: tuple[dict[str, Any], ...] = ()
+    """With `words`, in a game whose board acts events out: for each event, the fields of the view that it
+    changed, with their new values. Laid over the last view in turn, they give the view after each event."""
 
 
 class Welcome(Frame, frozen=True):

@@ -66,6 +66,10 @@ class GameTypes:
         except (msgspec.DecodeError, RecursionError) as error:
             raise Refused(Code.BAD_MESSAGE, f"The action cannot be read: {str(error)[:200]}.") from None
 
+    def changed(self, view: Any, change: dict[str, Any]) -> Any:
+        """A view, with one of an update's `changes` laid over it."""
+        return _typed(msgspec.to_builtins(view) | change, self.view) if change else view
+
     def typed_table(self, table: Table) -> Table:
         return replace(table, options=_typed(table.options, self.options))
 

@@ -82,7 +82,9 @@ def play(
     login = os.environ.get("USER", "").title()[:NAME_LENGTH]
 
     async def run() -> None:
-        async with connect(server, name=login if name is None else name, token_file=kept) as client:
+        async with connect(
+            server, name=login if name is None else name, token_file=kept, words=True
+        ) as client:
             if rooms:
                 click.echo(await listing(client))
                 return

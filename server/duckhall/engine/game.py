@@ -55,6 +55,8 @@ class Game:
     usual_seats: int | None = None
     """The size of a quick match. By default it is as near four as the game allows."""
     cooperative: bool = False
+    animated: bool = False
+    """Its boards are told the view after each event, in `update.changes`, and not only after each step."""
     tell: Words | None = None
     """From an event and the view after its step, to a sentence."""
     label: Words | None = None
@@ -93,6 +95,8 @@ class Game:
             return f"`seats` is the fewest and the most, from 1 to {MAX_SEATS}, with `usual_seats` between."
         if self.view.__struct_config__.tag != self.id:
             return f'a view is tagged with its game\'s id: class {self.view.__name__}(View, tag="{self.id}").'
+        if self.animated and self.private:
+            return "an `animated` game must tell every seat the same events."
         if missing := self.rules.__abstractmethods__:
             return f"{self.rules.__name__} lacks {', '.join(sorted(missing))}."
         for option in msgspec.structs.fields(self.options):

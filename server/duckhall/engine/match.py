@@ -20,6 +20,7 @@ from duckhall.protocol.codec import encode
 from duckhall.protocol.types import members
 
 from .chance import Chance
+from .changes import Changes
 from .facts import Fact, Facts, seen_by
 from .game import Game
 from .past import Past
@@ -39,6 +40,7 @@ class Match:
         "_actions",
         "_asked",
         "_chance",
+        "_changes",
         "_histories",
         "_shared",
         "_start",
@@ -83,6 +85,7 @@ class Match:
         self._actions: dict[int, tuple[Action, ...]] = {}
         self._shared = self._takes_turns = False
         self._chance = Chance(seed)
+        self._changes: Changes | None = None
 
     @classmethod
     def new(cls, game: Game, seats: int, options: Any = None, seed: str = "", content: Any = None) -> Self:
@@ -161,6 +164,15 @@ class Match:
     def events(self, seat: int | None = None) -> list[Event]:
         """The latest step, as a seat is told it. None is a spectator."""
         return seen_by(self.steps[-1], seat) if self._histories else self.history[self._start :]
+
+    def changes(self) -> tuple[dict[str, Any], ...]:
+        """In an `animated` game, what each event of the latest action changed in the view."""
+        if not self.game.animated or self.step < 2:
+            return ()
+        rules = self.rules
+        known = self._changes or Changes(0, self.game.rules(rules.seats, rules.options, rules.content))
+        self._changes = known if known.steps == self.step else known.after(self.steps)
+        return self._changes.by_event
 
     def answer(self, prompt: int, seat: int) -> tuple[int, Action] | None:
         """The step in which a seat answered a prompt, and its action."""

@@ -1,13 +1,15 @@
 """A match's history as a bot is given it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
-from typing import Any, overload
+from typing import overload
 
 from duckhall.protocol import Event
 
+from .lazy import TupleLike
 
-class Past(Sequence[Event]):
+
+class Past(TupleLike[Event]):
     """The start of a list that only grows. It reads like a tuple, and costs nothing to make."""
 
     __slots__ = ("__events", "__length")
@@ -29,15 +31,3 @@ class Past(Sequence[Event]):
     def __getitem__(self, index: int | slice) -> Event | tuple[Event, ...]:
         at = range(self.__length)[index]
         return self.__events[at] if isinstance(at, int) else tuple(map(self.__events.__getitem__, at))
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Past | tuple) and tuple(self) == tuple(other)
-
-    def __hash__(self) -> int:
-        return hash(tuple(self))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return tuple, (tuple(self),)
-
-    def __repr__(self) -> str:
-        return repr(tuple(self))

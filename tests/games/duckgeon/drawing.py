@@ -82,6 +82,7 @@ class Position:
 
     def set(self, who, **fields):
         self.state.change(who, **fields)
+        self.state.listed = None
         self.match._actions = {}
         return self
 

@@ -6,7 +6,8 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from duckhall.protocol import Action, Event, Prompt, Update
+from duckhall.protocol import Action, Event, Prompt, Update, View
+from duckhall.protocol.duckgeon import events as e
 from duckhall.protocol.duckgeon.events import Attack, Entered, Moved
 from duckhall.protocol.duckgeon.story import space_name
 from duckhall.protocol.duckgeon.texts import DuckgeonGuide
@@ -20,7 +21,6 @@ from .chamber import draw_map, occupants
 from .choices import choices
 from .dice import draw_dice
 from .menu import Menu
-from .motion import SECONDS, advanced
 from .roster import draw_roster
 
 _LEGEND = (
@@ -30,6 +30,24 @@ _LEGEND = (
     "When you move, ! marks the spaces next to a Beastie, and • those with one in sight."
 )
 _ROSTER_WIDTH = 31
+_SECONDS: dict[type, float] = {
+    e.Attack: 1.3,
+    e.Entered: 1.5,
+    e.Cleared: 1.0,
+    e.LootRolled: 1.0,
+    e.Downed: 0.8,
+    e.Died: 0.8,
+    e.Sprung: 0.7,
+    e.Rose: 0.7,
+    e.Healed: 0.6,
+    e.Gained: 0.6,
+    e.Moved: 0.4,
+    e.Slain: 0.3,
+    e.Goosed: 0.3,
+    e.Looted: 0.3,
+    e.Enlisted: 0.3,
+}
+"""How long each event is held."""
 
 
 class DuckgeonBoard:
@@ -45,12 +63,13 @@ class DuckgeonBoard:
         self.attack: Attack | None = None
         self.show(update)
 
-    def animate(self, event: Event) -> float:
-        self.view = advanced(self.view, event)
+    def animate(self, event: Event, view: View) -> float:
+        assert isinstance(view, DuckgeonView)
+        self.view = view
         if isinstance(event, Attack | Entered):
             self.attack = event if isinstance(event, Attack) else None
         self.moment = event
-        return SECONDS.get(type(event), 0)
+        return _SECONDS.get(type(event), 0)
 
     def show(self, update: Update) -> None:
         assert isinstance(update.view, DuckgeonView)
@@ -99,7 +118,7 @@ class DuckgeonBoard:
         below = [*gap, draw_dice(self.attack, self.seating) if self.attack else Text("\n"), *gap]
         above = height - 6 - rows - 2 * len(gap)
         above = max(above, min(1 + len(view.room.map), above + 2))  # a tall map borrows from the log
-        if view.phase == "loot":
+        if view.offer:
             below, rows = below[: len(gap)], rows + 2 + len(gap)
         looking = self.menu and self.menu.at
         focus = looking or next(
@@ -123,7 +142,7 @@ class DuckgeonBoard:
         return Text.assemble(
             f" Room {view.room.number}/{view.rooms} ",
             clipped(view.room.title, 24, "bold"),
-            (f"  Round {view.round}  Loot {view.loot}  ", FAINT),
+            (f"  Round {view.round}  " + f"Loot {view.loot}  " * bool(view.loot_cap), FAINT),
             (f"Booster {booster.at}/{booster.end}", DANGER if booster.end - booster.at <= 4 else FAINT),
             ("  Snare next!" * snare, DANGER),
             no_wrap=True,
@@ -131,7 +150,7 @@ class DuckgeonBoard:
         )
 
     def _focus(self) -> str:
-        """Who the eye should be on."""
+        """The id of the figure to point at, and to keep in view."""
         match self.moment:
             case Attack(attacker=who) | Moved(who):
                 return who
@@ -153,7 +172,8 @@ class DuckgeonBoard:
         marks |= {at: ("!", "#875f00") for spaces in menu.contact.values() for at in spaces}
         if menu.at:
             return marks | {menu.at: ("[ ]" if menu.at in menu.moves else "x", BRIGHT)}
-        return {at: ("", BRIGHT) for at, who in present.items() if who.id == menu.choice.target}
+        aimed = menu.choice.swept or (menu.choice.target,)
+        return {at: ("", BRIGHT) for at, who in present.items() if who.id in aimed}
 
     def _decision(self, width: int, rows: int, told: int = 2) -> list[RenderableType]:
         """Always as many lines, so that nothing jumps when a turn begins or ends."""

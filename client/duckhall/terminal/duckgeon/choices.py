@@ -25,9 +25,11 @@ class Choice:
     aside: str = ""
     target: str = ""
     """Who to point at on the map."""
+    swept: tuple[str, ...] = ()
+    """All the targets of an attack that has several."""
 
 
-_DEEDS: dict[type[Action], tuple[str, str, str]] = {
+_BASIC_ACTIONS: dict[type[Action], tuple[str, str, str]] = {
     a.RollMove: ("m", "Move", "Roll a die, and then go up to that many spaces."),
     a.Goose: ("g", "Goose", "Put a die on a duck. Its next attack rolls that die too, and adds it."),
     a.FirstAid: ("f", "First Aid", "Bring a Down Duck next to you back to 1 Fatty."),
@@ -40,7 +42,7 @@ def choices(prompt: Prompt, view: DuckgeonView, entries: Mapping[str, Entry]) ->
     """`entries` explains each Class and Funkard by its id, and each Beastie by its own."""
     match view.phase:
         case "fight":
-            return (*_funkards(prompt, view, entries), *_deeds(prompt, view))
+            return (*_funkards(prompt, view, entries), *_basic_actions(prompt, view))
         case "move":
             return tuple(_destinations(prompt, view))
     picks = [(action, entries[_picked(action)]) for action in prompt.actions]
@@ -65,7 +67,7 @@ def _funkards(prompt: Prompt, view: DuckgeonView, entries: Mapping[str, Entry]) 
             for index, action in enumerate(prompt.actions)
             if isinstance(action, a.Fight | a.Use) and action.card == card
         }
-        attacks = sorted((odds[index] for index in plays if index in odds), key=_promise, reverse=True)
+        attacks = sorted((odds[index] for index in plays if index in odds), key=_worth, reverse=True)
         if attacks:
             further = tuple(_attack(plays[one.action], one, entries) for one in attacks)
             risk = "!" if attacks[0].friendly else ""
@@ -86,8 +88,9 @@ def _funkards(prompt: Prompt, view: DuckgeonView, entries: Mapping[str, Entry]) 
             yield Choice(title, f"{whys.get(card, '')} {entry.text}".lstrip())
 
 
-def _promise(odds: Odds) -> float:
-    return odds.damage + odds.kill - odds.friendly_damage
+def _worth(odds: Odds) -> float:
+    harm = odds.overall or odds
+    return harm.damage + harm.kill - odds.friendly_damage
 
 
 def _percent(chance: float) -> str:
@@ -96,18 +99,22 @@ def _percent(chance: float) -> str:
 
 
 def _attack(action: a.Fight | a.Use, odds: Odds, entries: Mapping[str, Entry]) -> Choice:
+    others, about = odds.others, entries[action.target].text
+    if others:
+        about = f"Other Beasties: hurts {_percent(others.chance)}, kills {_percent(others.kill)}. {about}"
     return Choice(
-        action.target,
-        entries[action.target].text,
+        f"Any of the {len(odds.targets)} in reach" if odds.targets else action.target,
+        f"It hits {', '.join(odds.targets)}." if odds.targets else about,
         action,
         note=f"hurts {_percent(odds.chance):>4}  kills {_percent(odds.kill):>4}",
         warning=f"hits a friend {_percent(odds.friendly)}" if odds.friendly else "",
         target=action.target,
+        swept=odds.targets,
     )
 
 
-def _deeds(prompt: Prompt, view: DuckgeonView) -> Iterator[Choice]:
-    for kind, (key, title, text) in _DEEDS.items():
+def _basic_actions(prompt: Prompt, view: DuckgeonView) -> Iterator[Choice]:
+    for kind, (key, title, text) in _BASIC_ACTIONS.items():
         actions = [action for action in prompt.actions if isinstance(action, kind)]
         further = [
             Choice(label(action, view), text, action, target=action.target)
@@ -118,7 +125,8 @@ def _deeds(prompt: Prompt, view: DuckgeonView) -> Iterator[Choice]:
         if len(further) > 1 or (further and len(view.ducks) > 1):
             yield Choice(title, text, further=tuple(further), key=key)
         elif actions:
-            yield Choice(title, text, actions[0], key=key)
+            note = f"buys {view.loot_cap} at most" if kind is a.Loot else ""
+            yield Choice(title, text, actions[0], key=key, note=note)
 
 
 def _destinations(prompt: Prompt, view: DuckgeonView) -> Iterator[Choice]:

@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from duckhall.protocol.duckgeon.content import ATTACKS_WITH
 from duckhall.protocol.duckgeon.events import Attack
 from duckhall.protocol.duckgeon.story import name
 from duckhall.protocol.duckgeon.texts import STATS
@@ -13,7 +14,7 @@ from ..seating import Seating
 def draw_dice(attack: Attack, seating: Seating) -> Text:
     resist = attack.resist
     dice = [_die(die, ACCENT if goose else BRIGHT) for goose, die in enumerate(attack.dice)]
-    stat = "Peanut Brain" if attack.kind == "zappy" else "Quack"
+    stat = STATS[ATTACKS_WITH[attack.kind]]
     roll = Text("no roll", FAINT) if resist.die is None else _die((resist.die,), "#bcbcbc")
     names = [seating.sentence(name(who)) for who in (attack.attacker, attack.hit)]
     sums = [

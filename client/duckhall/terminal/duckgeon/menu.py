@@ -119,5 +119,5 @@ class Menu:
             self.at = at
             return self.moves.get(at)
         if who := occupants(self.view).get(at):
-            return next((one.action for one in self.lines if one.target == who.id), None)
+            return next((one.action for one in self.lines if who.id in (one.target, *one.swept)), None)
         return None

@@ -6,7 +6,7 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from duckhall.protocol import Action, Event, Played, Prompt, Update
+from duckhall.protocol import Action, Event, Played, Prompt, Update, View
 from duckhall.protocol.guide import Entry, Guide
 from duckhall.protocol.sitting_ducks.actions import SPACES
 from duckhall.protocol.sitting_ducks.events import Shot
@@ -24,6 +24,7 @@ _LEGEND = (
 )
 _QUESTIONS = {
     "double_barrel": ["Pick the front one of the two spaces."],
+    "double_barrel/rulebook": ["Pick a space. The one behind it gets a target too, if it is free."],
     "two_birds": ["Pick the front one of the two ducks."],
     "misfire": ["Pick the target to use up.", "Pick the duck to shoot."],
     "bump_left": ["Pick the target to move."],
@@ -40,7 +41,7 @@ class SittingDucksBoard:
         self.picking: Picking | None = None
         self.show(update)
 
-    def animate(self, event: Event) -> float:
+    def animate(self, event: Event, view: View) -> float:
         if isinstance(event, Shot):
             self.shots.append(event)
             return 0.7
@@ -136,7 +137,9 @@ class SittingDucksBoard:
             title = self.cards[self.hand[picking.card]].title
             question = f"Enter {'discards' if picking.discarding else 'plays'} {title}."
         else:
-            question = _QUESTIONS.get(self.hand[picking.card], ["Pick a lit space."])[len(picking.spaces)]
+            card = self.hand[picking.card]
+            questions = _QUESTIONS.get(self.cards[card].id) or _QUESTIONS.get(card, ["Pick a lit space."])
+            question = questions[len(picking.spaces)]
         unplayable = picking.whys.items() if picking.card is None else ()
         whys = " ".join(f"{self.cards[card].title}: {why}" for card, why in unplayable)
         aside = (picking.complaint, DANGER) if picking.complaint else (whys, FAINT)

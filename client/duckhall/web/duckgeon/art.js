@@ -3,8 +3,7 @@
 import { h } from "../dom.js";
 import { art, duckShape } from "../duck.js";
 
-/** @import { Scene } from "../boards.js" */
-/** @import { Beastie, Duck, DuckgeonView, Entry } from "../protocol.js" */
+/** @import { Beastie, Duck, DuckgeonGuide, Entry } from "../protocol.js" */
 /** @typedef {Duck | Beastie} Figure */
 
 /** @param {string} file */
@@ -58,7 +57,7 @@ export const seatOf = (who) => Number(who.split(":")[1]);
 
 /**
  * @param {Figure} figure
- * @param {Scene<DuckgeonView>} scene
+ * @param {{ guide: DuckgeonGuide }} scene
  */
 export function portrait(figure, { guide }) {
   if (!("breed" in figure))

@@ -10,13 +10,13 @@ import { classes, loot } from "./picks.js";
 import { details, party, roomBar } from "./sheets.js";
 
 /** @import { Mount, Scene } from "../boards.js" */
-/** @import { Action, DuckgeonView, Entry } from "../protocol.js" */
+/** @import { Action, DuckgeonGuide, DuckgeonView, Entry } from "../protocol.js" */
 /** @import { Play } from "./choice.js" */
 
 /**
  * @typedef {object} State
- * @property {Scene<DuckgeonView>} scene
- * @property {DuckgeonView} view A copy of the scene's, which events change as they are acted out.
+ * @property {Scene<DuckgeonView> & { guide: DuckgeonGuide }} scene
+ * @property {DuckgeonView} view The scene's, or the one that the events acted out so far have led to.
  * @property {Choice} [choice] Present while the viewer may act.
  * @property {string} [actor] Who is acting.
  * @property {string | Entry} [subject] Who or what the viewer is reading about.
@@ -109,9 +109,10 @@ export function mount(root, { act, pace }) {
 
   /** @param {string} [focus] */
   function render(focus) {
-    const { room, phase } = state.view;
+    const { room, phase, offer } = state.view;
     // A phone that has scrolled down a spread of cards would miss the Room that follows it.
     if (phase === "fight" && root.querySelector(".picks")) scrollTo(0, 0);
+    const looting = phase === "loot" && Boolean(offer?.length);
     const layout = room
       ? h(
           "div.layout",
@@ -120,13 +121,8 @@ export function mount(root, { act, pace }) {
             "div.in-view",
             {},
             roomBar(state, handlers, room),
-            h(
-              "div.scene",
-              {},
-              phase === "loot" ? loot(state, handlers) : chamber(state, handlers, room),
-              overlay(),
-            ),
-            phase !== "loot" && [advicePanel(state, handlers), tiles(state, handlers)],
+            h("div.scene", {}, looting ? loot(state, handlers) : chamber(state, handlers, room), overlay()),
+            !looting && [advicePanel(state, handlers), tiles(state, handlers)],
           ),
           h("div.sheets", {}, party(state, handlers), details(state, handlers)),
         )
@@ -154,16 +150,16 @@ export function mount(root, { act, pace }) {
       if (fresh || !prompt) state.choice = prompt && new Choice(prompt, lastAttack);
       if (view !== enacted) state.working = undefined;
       const actor = scene.outcome ? undefined : view.ducks[view.turn].id;
-      Object.assign(state, { scene, actor, view: structuredClone(view), shot: undefined });
+      Object.assign(state, { scene, actor, view, shot: undefined });
       render();
       // The control that had the keyboard is often gone by the next decision. Someone in the chat keeps it.
       if (fresh && document.activeElement?.matches("body, .skip, .idle .tile")) focusOn(FIRST_STEP);
     },
 
-    async animate(event, next, tell) {
+    async animate(event, next, tell, after) {
       enacted = next.view;
       state.choice = undefined;
-      await enact(event, next.view, tell);
+      await enact(event, after, tell);
     },
   };
 }

@@ -1,4 +1,4 @@
-// A prompt, arranged for picking: first what to do, then to whom, and only then the act.
+// A prompt, arranged for picking: first a tile, then a target, and only then the act.
 
 /** @import { Action, Odds, Prompt } from "../protocol.js" */
 /**
@@ -19,7 +19,7 @@ export class Choice {
   tile = "";
   /** What a confirmation would do. @type {Play | undefined} */
   play;
-  /** Why each unusable Funkard is so. @type {Map<string, string>} */
+  /** Why each Funkard or type of action is not on offer. @type {Map<string, string>} */
   reasons = new Map();
 
   /**
@@ -41,6 +41,7 @@ export class Choice {
       if (hint.type === "odds") this.plays[hint.action].odds = hint;
       else if (hint.type === "mends") this.plays[hint.action].mends = hint.fatty;
       else if (hint.type === "unusable") this.reasons.set(hint.card, hint.why);
+      else if (hint.type === "unavailable") this.reasons.set(hint.kind, hint.why);
       else if (hint.type === "vantage") {
         for (const move of hint.contact ?? []) this.plays[move].contact.push(hint.target);
         for (const move of hint.sight ?? []) this.plays[move].sight.push(hint.target);
@@ -56,8 +57,11 @@ export class Choice {
    */
   withTile(tile, self) {
     /** @param {Play} play */
-    const worth = ({ odds, mends, target }) =>
-      odds ? odds.damage + odds.kill - (odds.friendly_damage ?? 0) : (mends ?? Number(target === self));
+    const worth = ({ odds, mends, target }) => {
+      if (!odds) return mends ?? Number(target === self);
+      const { damage, kill } = odds.overall ?? odds;
+      return damage + kill - (odds.friendly_damage ?? 0);
+    };
     const plays = this.plays.filter((play) => play.tile === tile);
     const same = plays.find(({ odds, target }) => odds && target === this.play?.target);
     return same ?? plays.sort((one, other) => worth(other) - worth(one))[0];
@@ -69,7 +73,7 @@ export class Choice {
    * @returns {Play | undefined}
    */
   withTarget(target) {
-    const plays = this.plays.filter((play) => play.target === target);
+    const plays = this.plays.filter((play) => play.target === target || play.odds?.targets?.includes(target));
     /** @param {string} wanted */
     const using = (wanted) => plays.find(({ tile }) => tile === wanted);
     return using(this.tile) ?? using(this.weapon) ?? using("first_aid") ?? plays.find(({ odds }) => odds);

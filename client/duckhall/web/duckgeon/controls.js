@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { name } from "../seats.js";
 import { cardIcon, icon } from "./art.js";
 import { diceLeft, tray } from "./dice.js";
-import { called, count, entry, figureOf, percent } from "./figures.js";
+import { called, count, entry, figureOf, lootTerms, percent } from "./figures.js";
 import { goalOf, prospect, spaceName } from "./map.js";
 
 /** @import { Child } from "../dom.js" */
@@ -13,15 +13,15 @@ import { goalOf, prospect, spaceName } from "./map.js";
 /** @import { Choice } from "./choice.js" */
 
 /**
- * The actions that are no Funkard: a title, a caption, the rule that explains it, and why it may not be on offer.
+ * The actions that are no Funkard: a title, a caption, and the id of the rule that explains it.
  * @type {Record<string, string[]>}
  */
 const BASIC_ACTIONS = {
-  roll_move: ["Move", "Roll, then walk", "turn", "You are boxed in."],
-  goose: ["Goose", "Add a die to a later attack", "goose", "No one can take one."],
-  first_aid: ["First Aid", "Get a friend up", "down", "Needs a Down Duck next to you."],
-  loot: ["Loot", "Earn Funkards", "loot", "Needs a kill."],
-  end_turn: ["End turn", "Give up your dice", "turn", ""],
+  roll_move: ["Move", "Roll, then walk", "turn"],
+  goose: ["Goose", "Add a die to a later attack", "goose"],
+  first_aid: ["First Aid", "Get a friend up", "down"],
+  loot: ["Loot", "Earn Funkards", "loot"],
+  end_turn: ["End turn", "Give up your dice", "turn"],
 };
 
 const POOR_ODDS = 0.4;
@@ -36,27 +36,35 @@ function describe({ scene: { guide } }, tile) {
 const advice = (title, ...text) => h("div.advice", {}, h("b", {}, title), h("p", {}, text));
 
 /** @param {Odds} odds */
-function forecast({ chance, kill, damage, friendly }) {
+function forecast({ chance, kill, damage, friendly, targets }) {
   /** @type {(value: string, note: string, tone?: unknown) => Child} */
   const figure = (value, note, tone) =>
     h("li", { class: [tone] }, h("b", {}, value), " ", h("small", {}, note));
   return h(
     "ul.forecast",
     {},
-    figure(percent(chance), "to hurt"),
-    figure(percent(kill), "to kill"),
+    figure(percent(chance), targets ? "hurts any" : "to hurt"),
+    figure(percent(kill), targets ? "kills any" : "to kill"),
     figure(damage.toFixed(1), "damage"),
-    figure(percent(friendly), "hits a friend", friendly && "risky"),
+    figure(percent(friendly), "hits friend", friendly && "risky"),
   );
 }
 
+/** What a stray or a splash may do to Beasties other than the target. @param {Odds} odds */
+const strays = ({ others }) =>
+  others &&
+  h(
+    "strong.strays",
+    {},
+    `Other Beasties: ${percent(others.chance)} to hurt, ${percent(others.kill)} to kill. `,
+  );
+
 /** The most pressing thing that the prompt allows. @type {(state: State, choice: Choice) => Child} */
-function tip({ view, scene }, { plays }) {
+function tip({ view, scene }, { plays, reasons }) {
   /** @param {string} type */
   const can = (type) => plays.some(({ action }) => action.type === type);
   if (can("first_aid")) return advice("A friend is Down", "First Aid costs a die, and gets them up.");
-  if (can("loot"))
-    return advice("Loot your kill?", "It costs a die, and buys Funkards once the Room is clear.");
+  if (can("loot")) return advice("Loot your kill?", "It costs a die. ", lootTerms(view));
   const down = view.ducks.findIndex((duck) => duck.down);
   const rescue = down >= 0 && [name(scene.table, down), " is Down: move next to them to give First Aid."];
   const poor = can("goose") && plays.some(({ odds }) => odds && odds.chance < POOR_ODDS);
@@ -64,12 +72,10 @@ function tip({ view, scene }, { plays }) {
     ? "Poor odds? Goose yourself first: that die joins your next attack."
     : "Or spend a die on anything below.";
   if (can("fight")) return advice("Pick a lit Beastie to see your odds", rescue || otherwise);
-  if (can("goose"))
-    return advice(
-      "No Beastie is in your reach",
-      rescue || "Spend a die to Move, or on a Goose die for a bigger attack.",
-    );
-  return advice("No Beastie is left", "Patch someone up, or end your turn.");
+  const others = view.beasties?.length
+    ? "Spend a die on anything lit below."
+    : "Patch someone up, or end your turn.";
+  return advice(reasons.get("fight"), rescue || others);
 }
 
 /** @type {(state: State, handlers: Handlers, choice: Choice) => Child} */
@@ -101,7 +107,7 @@ function guidance(state, handlers, choice) {
   const cancel = h("button.button.small", { onclick: handlers.cancel }, "Back");
   const target = figureOf(state, play?.target);
   if (!play || !target) {
-    const why = choice.reasons.get(tile) ?? BASIC_ACTIONS[tile]?.[3];
+    const why = choice.reasons.get(tile);
     return [advice(title, why && h("strong", {}, why, " "), text), h("div.go", {}, cancel)];
   }
   const about = { title: "Read about them", onclick: () => handlers.look(target.id, true) };
@@ -109,11 +115,10 @@ function guidance(state, handlers, choice) {
     target === view.ducks[view.turn]
       ? "yourself"
       : h("button.about", about, h("bdi", {}, called(state, target)));
-  const others = choice.plays.filter((one) => one.tile === tile).length > 1;
-  // A sweep is listed once, with only its first victim.
-  const heading = play.odds && !others ? title : [title, play.odds ? " at " : " on ", whom];
+  const swept = play.odds?.targets;
+  const heading = [title, play.odds ? " at " : " on ", swept ? `all ${swept.length} in reach` : whom];
   return [
-    advice([heading, !!play.mends && `: +${play.mends} Fatty`], text),
+    advice([heading, !!play.mends && `: +${play.mends} Fatty`], play.odds && strays(play.odds), text),
     play.odds && forecast(play.odds),
     h("div.go", {}, confirm(play.odds ? "Attack" : "Do it"), cancel),
   ];
@@ -154,10 +159,11 @@ export function tiles(state, handlers) {
     const copies = cards.filter((card) => card === tile).length;
     const reason = choice?.reasons.get(tile);
     const passive = choice && copies > 0 && !play && !reason;
-    const caption = copies ? (reason ?? about.text) : BASIC_ACTIONS[tile][choice && !play ? 3 : 1];
+    const caption = copies ? (reason ?? about.text) : (reason ?? BASIC_ACTIONS[tile][1]);
     const used = copies > 0 && spent.filter((card) => card === tile).length === copies;
     const badge =
       (play?.odds && percent(play.odds.chance)) ||
+      (play && tile === "loot" && `max ${view.loot_cap}`) ||
       (play && tile === "end_turn" && `${view.dice} left`) ||
       (passive ? "held" : used && "spent");
     const props = {

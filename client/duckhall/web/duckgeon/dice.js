@@ -5,7 +5,7 @@ import { icon } from "./art.js";
 import { count, STATS } from "./figures.js";
 
 /** @import { Child } from "../dom.js" */
-/** @import { Attack, LootRolled, MoveRolled } from "../protocol.js" */
+/** @import { Attack, DuckgeonView, LootRolled, MoveRolled } from "../protocol.js" */
 /**
  * A die's `face`, or else a plain `value`, with the `sign` before it and a `note` below.
  * @typedef {{ sign?: string, face?: number, value?: number | string, note: string, tone?: string }} Term
@@ -41,11 +41,16 @@ const modifier = (value) =>
 /** @type {(value: number, note: string) => Term} */
 const total = (value, note) => ({ sign: "=", value, note, tone: "total" });
 
-/** @type {(attack: Attack, attacker: Child, victim: Child) => Working} */
-export function attackWorking({ dice, stat, resist, reduction, damage, ...attack }, attacker, victim) {
+/** @type {(attack: Attack, attacker: Child, victim: Child, statTitle?: string) => Working} */
+export function attackWorking(
+  { dice, stat, resist, reduction, damage, ...attack },
+  attacker,
+  victim,
+  statTitle = "stat",
+) {
   const rolled = [
     ...dice.flatMap((faces, index) => exploding(faces, index ? "goose" : "roll")),
-    { value: stat, note: attack.kind === "zappy" ? STATS.peanut_brain : STATS.quack },
+    { value: stat, note: statTitle },
     ...modifier(attack.modifier),
     total(attack.total, "attack"),
   ];
@@ -77,12 +82,12 @@ export function moveWorking({ die: faces, steps }, who) {
   };
 }
 
-/** @type {(rolled: LootRolled, price: number) => Working} */
-export function lootWorking({ dice, picks, total: sum }, price) {
+/** @type {(rolled: LootRolled, view: DuckgeonView) => Working} */
+export function lootWorking({ dice, picks, total: sum }, { price, loot_cap }) {
   const terms = [...dice.flatMap((faces) => exploding(faces, "roll")), total(sum, "loot")];
   const verdict = {
     value: picks,
-    note: `${picks === 1 ? "Funkard" : "Funkards"}, at ${price} each`,
+    note: `${picks === 1 ? "Funkard" : "Funkards"}, ${picks === loot_cap ? "the most allowed" : `at ${price} each`}`,
     tone: "good",
   };
   return { sums: [{ who: icon("loot"), terms }], verdict, shown: 0 };

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { nameOf } from "../seats.js";
 import { icon, seatOf } from "./art.js";
 
-/** @import { Entry } from "../protocol.js" */
+/** @import { DuckgeonView, Entry } from "../protocol.js" */
 /** @import { Figure } from "./art.js" */
 /** @import { State } from "./board.js" */
 
@@ -16,6 +16,10 @@ export const count = (number, one, many = `${one}s`) => `${number} ${number === 
 /** @param {number} chance */
 export const percent = (chance) =>
   `${chance > 0 && chance < 1 ? Math.min(99, Math.max(1, Math.round(chance * 100))) : chance * 100}%`;
+
+/** @param {DuckgeonView} view */
+export const lootTerms = ({ price, loot_cap }) =>
+  `Once the Room is clear, each ${price} that the pool rolls buys a Funkard, up to ${loot_cap}.`;
 
 /** @type {(entries: Entry[] | undefined, id?: string) => Entry} */
 export const entry = (entries, id = "") =>

@@ -80,7 +80,7 @@ function token(state, handlers, figure) {
   const lives = "breed" in figure ? (figure.lives ?? 1) : 1;
   const [width, height] = sizeOf(figure);
   const play = choice?.lit(id);
-  const odds = play?.odds;
+  const odds = play?.odds?.targets ? undefined : play?.odds; // a sweep's odds are not one Beastie's
   const number = numeral(state, figure);
   const words = [
     `${called(state, figure)} at ${spaceName(at)}`,

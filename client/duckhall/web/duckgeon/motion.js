@@ -1,4 +1,4 @@
-// Acts out events. It changes a copy of the view just enough to show each one: the next view has the truth.
+// Acts out events. The server says what each does to the view, so this only chooses when to show that.
 
 import { icon, portrait } from "./art.js";
 import { attackWorking, lootWorking, moveWorking, riseWorking, termsOf } from "./dice.js";
@@ -31,7 +31,7 @@ const VANISH = { opacity: [1, 0], scale: [1, 0.3], rotate: ["0deg", "120deg"] };
  * @param {Pace} pace
  * @param {State} state
  * @param {() => void} render
- * @returns {(event: Event, next: DuckgeonView, tell: () => void) => Promise<unknown>}
+ * @returns {(event: Event, after: DuckgeonView, tell: () => void) => Promise<unknown>}
  */
 export function motion(root, pace, state, render) {
   /** @param {string} who */
@@ -43,8 +43,14 @@ export function motion(root, pace, state, render) {
     return figure ? portrait(figure, state.scene) : icon("snare");
   }
 
-  /** @type {(who: string, fields: object) => void} */
-  const change = (who, fields) => void Object.assign(figureOf(state, who) ?? {}, fields);
+  /** The view after the event that is being acted out. @type {DuckgeonView} */
+  let after;
+
+  /** Show what the event did. */
+  function advance() {
+    state.view = after;
+    render();
+  }
 
   /**
    * Show something for a moment.
@@ -57,11 +63,8 @@ export function motion(root, pace, state, render) {
     state[key] = undefined;
   }
 
-  /** @type {(who: string, text: string, tone: string, fields?: object) => Promise<void>} */
-  function pop(who, text, tone, fields = {}) {
-    change(who, fields);
-    return flash("pop", { who, text, tone }, POP_MS);
-  }
+  /** @type {(who: string, text: string, tone?: string) => Promise<void>} */
+  const pop = (who, text, tone = "") => flash("pop", { who, text, tone }, POP_MS);
 
   /** @type {(title: string, text?: string, ms?: number) => Promise<void>} */
   const announce = (title, text = "", ms = READ_MS) => flash("announcement", { title, text }, ms);
@@ -89,10 +92,9 @@ export function motion(root, pace, state, render) {
     const translate = path.map((at) =>
       at.map((place, axis) => `${((place - end[axis]) * 100) / size[axis]}%`).join(" "),
     );
-    figure.at = end;
     state.actor = who;
     state.working = undefined;
-    render();
+    advance();
     pace.tween(tokenOf(who), { translate }, STEP_MS * path.length, { easing: "linear" });
     await pace.wait(STEP_MS * (path.length + 1));
   }
@@ -105,66 +107,33 @@ export function motion(root, pace, state, render) {
     const to = centreOf(victim);
     state.actor = attacker;
     state.shot = { from: from ? centreOf(from) : [to[0], 0], at: attack.target, kind };
-    if (attack.dice.length > 1) change(attacker, { geese: 0 });
-    if (hit !== attack.target) await pop(attack.target, "Stray!", "");
+    if (hit !== attack.target) await pop(attack.target, "Stray!");
     state.shot.at = hit;
-    await roll(attackWorking(attack, face(attacker), face(hit)), tell);
+    const stat = state.scene.guide.attack_stats?.[kind];
+    await roll(attackWorking(attack, face(attacker), face(hit), stat), tell);
     const lunge = state.shot.from.map((place, axis) => `${Math.sign(to[axis] - place) * 30}%`).join(" ");
     if (!attack.also)
       await pace.tween(tokenOf(attacker)?.firstElementChild, { translate: ["0 0", lunge, "0 0"] }, 200);
     if (damage) pace.tween(tokenOf(hit)?.firstElementChild, SHAKE, 350);
-    const fatty = Math.max(0, (victim.fatty ?? 0) - damage);
-    await pop(hit, damage ? `−${damage}` : "Resisted", damage ? "hurt" : "", { fatty });
+    advance();
+    await pop(hit, damage ? `−${damage}` : "Resisted", damage ? "hurt" : "");
     await pace.wait(attacker === `duck:${state.scene.you?.seat}` ? POP_MS : POP_MS / 2);
     state.shot = undefined;
   }
 
   /** @param {string} who */
-  async function remove(who) {
-    await pace.tween(tokenOf(who), VANISH, 350);
-    change(who, { at: undefined });
-    render();
-  }
+  const vanish = (who) => pace.tween(tokenOf(who), VANISH, 350);
 
-  return async (event, next, tell) => {
-    const { view, scene } = state;
-    if (!("die" in event && event.die) && !WITH_DICE.includes(event.type)) tell();
+  /** What is acted out on the position as it was. @type {(event: Event, tell: () => void) => Promise<unknown>} */
+  async function leadUp(event, tell) {
     switch (event.type) {
       case "played":
         state.working = undefined;
-        if (view.phase === "fight") view.dice = Math.max(0, (view.dice ?? 0) - 1);
         return;
-      case "enlisted":
-        view.ducks[event.seat] = { ...event.duck };
-        render();
-        return pace.wait(POP_MS);
-      case "entered": {
-        const ducks = view.ducks.map((duck, seat) => ({
-          ...duck,
-          at: event.ducks[seat],
-          geese: 0,
-          asleep: false,
-        }));
-        const { room, beasties } = structuredClone(event);
-        Object.assign(view, { room, beasties, ducks, phase: "fight", round: 1, loot: 0, dice: 0 });
-        state.working = state.actor = undefined;
-        return announce(room.title, event.text, ROOM_MS);
-      }
-      case "round_began":
-        view.round = event.round;
-        return;
-      case "boosted":
-        view.booster.at = event.at;
-        return (
-          event.quack &&
-          announce("The Booster-Wooster!", `Duckthulhu gains ${event.quack} Quack.`, READ_MS * 1.5)
-        );
+      case "entered":
       case "beasties_stirred":
-        view.dice = 0;
         state.working = state.actor = undefined;
-        return announce("The Beasties act");
-      case "sprung":
-        return announce(`${event.snare}!`, "A Snare fires.");
+        return;
       case "move_rolled":
         await roll(moveWorking(event, face(event.who)), tell);
         return pace.wait(POP_MS / 2);
@@ -172,47 +141,71 @@ export function motion(root, pace, state, render) {
         return walk(event);
       case "attack":
         return strike(event, tell);
-      case "goosed":
-        return pop(event.who, "Honk!", "good", { geese: event.geese });
-      case "healed": {
-        const fatty = (figureOf(state, event.who)?.fatty ?? 0) + event.amount;
-        return pop(event.who, `+${event.amount}`, "good", { fatty, down: 0 });
-      }
-      case "rallied":
-        return pop(event.who, `+${event.dice} dice`, "good");
-      case "slept":
-        return pop(event.who, "Asleep", "", { asleep: true });
-      case "woke":
-        return pop(event.who, "Awake", "", { asleep: false });
-      case "downed":
-        return pop(event.who, "Down!", "hurt", { down: event.turns, geese: 0, asleep: false });
-      case "bled":
-        return pop(event.who, `${count(event.turns, "turn")} left`, "hurt", { down: event.turns });
       case "died":
-        await pop(event.who, "Dead", "hurt", { dead: true, down: 0 });
-        return remove(event.who);
+        await pop(event.who, "Dead", "hurt");
+        return vanish(event.who);
       case "slain":
-        return event.lingers ? pop(event.who, "Falls", "", { asleep: false }) : remove(event.who);
+        return event.lingers ? pop(event.who, "Falls") : vanish(event.who);
       case "rose":
-        if (event.die) await roll(riseWorking(event.die, face(event.who), true), tell);
-        return pop(event.who, "Rises!", "hurt", { fatty: event.fatty, lives: event.lives });
+        return event.die && roll(riseWorking(event.die, face(event.who), true), tell);
       case "crumbled":
         await roll(riseWorking(event.die, face(event.who), false), tell);
         await pace.wait(POP_MS);
-        return remove(event.who);
+        return vanish(event.who);
+      case "loot_rolled":
+        await roll(lootWorking(event, state.view), tell);
+        return pace.wait(READ_MS * 1.5);
+    }
+  }
+
+  /** What is said over the new position. @type {(event: Event) => unknown} */
+  function remark(event) {
+    switch (event.type) {
+      case "enlisted":
+        return pace.wait(POP_MS);
+      case "entered":
+        return announce(event.room.title, event.text, ROOM_MS);
+      case "boosted":
+        return (
+          event.quack &&
+          announce("The Booster-Wooster!", `Duckthulhu gains ${event.quack} Quack.`, READ_MS * 1.5)
+        );
+      case "beasties_stirred":
+        return announce("The Beasties act");
+      case "sprung":
+        return announce(`${event.snare}!`, "A Snare fires.");
+      case "goosed":
+        return pop(event.who, "Honk!", "good");
+      case "healed":
+        return pop(event.who, `+${event.amount}`, "good");
+      case "rallied":
+        return pop(event.who, `+${event.dice} dice`, "good");
+      case "slept":
+        return pop(event.who, "Asleep");
+      case "woke":
+        return pop(event.who, "Awake");
+      case "downed":
+        return pop(event.who, "Down!", "hurt");
+      case "bled":
+        return pop(event.who, `${count(event.turns, "turn")} left`, "hurt");
+      case "rose":
+        return pop(event.who, "Rises!", "hurt");
       case "looted":
-        view.loot = event.pool;
-        return pop(view.ducks[view.turn].id, "Loot!", "good");
+        return pop(after.ducks[after.turn].id, "Loot!", "good");
       case "cleared":
         return announce("The Room is clear!");
-      case "loot_rolled":
-        await roll(lootWorking(event, next.price), tell);
-        return pace.wait(READ_MS * 1.5);
-      case "gained":
-        return announce(
-          entry(scene.guide.cards, event.card).title,
-          `Taken by ${called(state, view.ducks[view.turn])}.`,
-        );
+      case "gained": {
+        const { title } = entry(state.scene.guide.cards, event.card);
+        return announce(title, `Taken by ${called(state, after.ducks[after.turn])}.`);
+      }
     }
+  }
+
+  return async (event, view, tell) => {
+    after = view;
+    if (!("die" in event && event.die) && !WITH_DICE.includes(event.type)) tell();
+    await leadUp(event, tell);
+    advance();
+    await remark(event);
   };
 }

@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { nameplate } from "../seats.js";
 import { cardIcon, icon, portrait } from "./art.js";
-import { called, condition, entry, figureOf, health, kindOf, stats } from "./figures.js";
+import { called, condition, entry, figureOf, health, kindOf, lootTerms, stats } from "./figures.js";
 import { numeral } from "./map.js";
 
 /** @import { Child } from "../dom.js" */
@@ -54,15 +54,15 @@ function snareChip(handlers, { title, text, rounds }, round) {
 
 /** @type {(state: State, handlers: Handlers, room: Chamber) => Child} */
 export function roomBar(state, handlers, { title, number, snares = [] }) {
-  const { rooms, round = 1, loot = 0, price } = state.view;
+  const { rooms, round = 1, loot = 0, loot_cap } = state.view;
   const rule = entry(state.scene.guide.rules, "loot");
-  const about = { ...rule, text: `${rule.text} Each costs ${price} of the roll.` };
+  const about = { ...rule, text: `${rule.text} ${lootTerms(state.view)}` };
   return h(
     "div.room-bar",
     {},
     h("div.where", {}, h("h3", {}, title), h("small", {}, `Room ${number}/${rooms} · Round ${round}`)),
     snares.map((snare) => snareChip(handlers, snare, round)),
-    number < rooms &&
+    !!loot_cap &&
       h(
         "button.chip",
         { onclick: () => handlers.look(about, true) },

@@ -6,16 +6,22 @@ import { cardsOf } from "../parts/rules.js";
 import { name, nameplate } from "../seats.js";
 import { Choice, cardOf, playsOf } from "./choice.js";
 import { gallery } from "./line.js";
-import { motion, newPiece } from "./motion.js";
+import { motion, piecesOf } from "./motion.js";
 import { picture, suit } from "./pictures.js";
 
 /** @import { Mount, Scene } from "../boards.js" */
-/** @import { Played, SittingDucksView } from "../protocol.js" */
+/** @import { Action, Played, SittingDucksView, SittingDucksYou } from "../protocol.js" */
 /** @import { Piece, Pond } from "./line.js" */
 
 const FLOCK = 5;
 const READ_MS = 750;
 const SETTLE_MS = 350;
+
+/** @param {SittingDucksYou} [you] */
+const handOf = (you) => you?.hand;
+
+/** @param {Played} played */
+const actionOf = ({ action }) => /** @type {Action} */ (action);
 
 /** @type {Mount<SittingDucksView>} */
 export function mount(root, { act, pace }) {
@@ -36,7 +42,8 @@ export function mount(root, { act, pace }) {
   const { enact, slide } = motion(root, pace, pond, render);
 
   /** @param {string} card */
-  const entry = (card) => cardsOf(scene.guide, scene.table.options).get(card) ?? { title: card, text: "" };
+  const entry = (card) =>
+    cardsOf(scene.guide, scene.table.options).get(card) ?? { id: card, title: card, text: "" };
   /** @param {string} card */
   const whyNot = (card) =>
     scene.prompt?.hints?.flatMap((hint) =>
@@ -67,7 +74,7 @@ export function mount(root, { act, pace }) {
   function pickCard(at, click) {
     if (!scene.prompt) return;
     if (choice?.slot === at) return click.detail > 1 ? undefined : cancel();
-    choice = new Choice(scene.prompt, hand[at], at);
+    choice = new Choice(scene.prompt, hand[at], at, entry(hand[at]).id);
     advance(".space.lit, .confirm");
   }
 
@@ -92,7 +99,7 @@ export function mount(root, { act, pace }) {
     const flock = Array.from({ length: FLOCK }, (_, one) =>
       h("span", { class: [one >= alive && "gone"] }, duck(seat, { hat: false })),
     );
-    const cards = scene.hands.find((one) => one.seat === seat)?.hand;
+    const cards = handOf(scene.hands.find((one) => one.seat === seat));
     return h(
       "li",
       { class: [`seat-${seat}`, seat === scene.turn && "turn", alive === 0 && "out"] },
@@ -150,7 +157,8 @@ export function mount(root, { act, pace }) {
   }
 
   /** @param {Played} played */
-  function sign({ seat, action }) {
+  function sign(played) {
+    const [seat, action] = [played.seat, actionOf(played)];
     const card = cardOf(action);
     const verb = h("span", {}, action.type === "discard" ? "discards" : "plays");
     const words = [name(scene.table, seat), verb, h("b", {}, entry(card).title)];
@@ -191,24 +199,23 @@ export function mount(root, { act, pace }) {
       scene = next;
       played = undefined;
       spent = -1;
-      const ids = choice ? line : pond.line;
-      line = next.view.line.map((space, at) => (ids[at] ? { ...space, id: ids[at].id } : newPiece(space)));
-      hand = next.you?.hand ?? [];
+      line = piecesOf(next.view.line, choice ? line : pond.line);
+      hand = handOf(next.you) ?? [];
       Object.assign(pond, { line: arranged(), targets: next.view.targets, ducks: next.view.ducks });
       render();
     },
 
-    async animate(event, next, tell) {
+    async animate(event, next, tell, after) {
       tell();
       const yours = "seat" in event && event.seat === scene.you?.seat;
       if (event.type === "played") {
         played = event;
-        if (yours) spent = hand.indexOf(cardOf(event.action));
+        if (yours) spent = hand.indexOf(cardOf(actionOf(event)));
         render();
         pace.tween(root.querySelector(".sign"), { scale: [0.4, 1.15, 1], opacity: [0, 1, 1] }, 350);
         await pace.wait(yours ? READ_MS / 3 : READ_MS);
       } else if (event.type === "drew" && yours) {
-        hand = next.you?.hand ?? [];
+        hand = handOf(next.you) ?? [];
         spent = -1;
         render();
         await pace.tween(
@@ -217,7 +224,7 @@ export function mount(root, { act, pace }) {
           300,
         );
       } else if (event.type === "turn_began" || event.type === "ended") await pace.wait(SETTLE_MS);
-      else await enact(event);
+      else await enact(event, after);
     },
   };
 }

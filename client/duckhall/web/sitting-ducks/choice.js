@@ -13,6 +13,7 @@ const QUESTIONS = {
   shoot: { space: "Pick a target to shoot." },
   quick_shot: { space: "Pick a space to shoot." },
   double_barrel: { space: "Pick the left one of the two spaces." },
+  "double_barrel/rulebook": { space: "Pick a space. The one behind it gets a target too, if it is free." },
   two_birds: { space: "Pick the left one of the two ducks." },
   misfire: { target: "Pick the target to use up.", space: "Now pick the duck that gets hit." },
   bump_left: { space: "Pick a target to move left." },
@@ -45,13 +46,16 @@ export class Choice {
    * @param {Prompt} prompt
    * @param {string} card
    * @param {number} slot Where the card is in the hand.
+   * @param {string} variant The id of its entry in the guide, under the room's options.
    */
-  constructor(prompt, card, slot) {
+  constructor(prompt, card, slot, variant) {
     this.card = card;
     this.slot = slot;
     this.#plays = playsOf(prompt, card);
     const [first] = this.#plays;
-    this.#questions = Object.entries(QUESTIONS[first?.type] ?? {});
+    this.#questions = Object.entries(
+      first?.type === card ? (QUESTIONS[variant] ?? QUESTIONS[card] ?? {}) : {},
+    );
     if (first?.type === "disorderly_conduct") this.order = [...first.order];
   }
 

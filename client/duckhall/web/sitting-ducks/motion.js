@@ -1,4 +1,4 @@
-// Each event, acted out. An event says what moved where, so this only has to move the pictures.
+// Acts out events. The server gives the view after each, so this only decides which picture goes where.
 
 import { find, patch } from "../dom.js";
 import { SPACES } from "./line.js";
@@ -6,24 +6,25 @@ import { bang, droplet, feather } from "./pictures.js";
 
 /** @import { Sketch } from "../dom.js" */
 /** @import { Pace } from "../pace.js" */
-/** @import { Event, Shot, Space } from "../protocol.js" */
+/** @import { Event, Shot, SittingDucksView, Space } from "../protocol.js" */
 /** @import { Piece, Pond } from "./line.js" */
 
 const SLIDE_MS = 450;
 const SPRING = "cubic-bezier(.3, 1.5, .6, 1)";
 
-let pieces = 0;
+let lastId = 0;
 
 /**
- * @param {Space} space
- * @returns {Piece}
+ * A line as pieces, each with the id of the one that is in its place in `before`, or else a new id.
+ * @type {(line: Space[], before: Piece[]) => Piece[]}
  */
-export const newPiece = (space) => ({ ...space, id: pieces++ });
+export const piecesOf = (line, before) =>
+  line.map((space, at) => ({ ...space, id: before[at]?.id ?? lastId++ }));
 
 /**
  * @param {HTMLElement} root
  * @param {Pace} pace
- * @param {Pond} pond Changed as events are acted out.
+ * @param {Pond} pond Replaced by the view after each event, as it is acted out.
  * @param {() => void} render
  */
 export function motion(root, pace, pond, render) {
@@ -50,12 +51,12 @@ export function motion(root, pace, pond, render) {
   }
 
   /**
-   * @param {number} space
-   * @param {Space} change
+   * Show a view. Its spaces take over these pieces' pictures, in order, and any further space gets a new one.
+   * @type {(view: SittingDucksView, pieces?: Piece[]) => Promise<void>}
    */
-  function alter(space, change) {
-    pond.line = pond.line.with(space, { ...pond.line[space], ...change });
-    render();
+  function show({ line, targets, ducks }, pieces = pond.line) {
+    Object.assign(pond, { targets, ducks });
+    return slide(piecesOf(line, pieces));
   }
 
   /**
@@ -92,15 +93,15 @@ export function motion(root, pace, pond, render) {
   /** @param {number} space */
   const splash = (space) => scatter(space, "spray", droplet, 600);
 
-  /** @param {Shot} shot */
-  async function shoot({ space, hit, duck, target: spent }) {
+  /** @type {(shot: Shot, after: SittingDucksView) => Promise<unknown>} */
+  async function shoot({ space, hit, duck, target: spent }, after) {
     const piece = pond.line[space];
     await pace.tween(
       target(spent),
       { transform: ["none", `translateX(${(space - (spent ?? 0)) * 100}%) scale(.75)`] },
       250,
     );
-    pond.targets = pond.targets.filter((one) => one !== spent);
+    pond.targets = after.targets;
     render();
     pace.tween(find(".gallery", root), { translate: ["0", "-4px 2px", "4px -2px", "-2px 0", "0"] }, 250);
     flash(space, "bang", bang, { scale: [0.3, 1.2, 1.1], opacity: [1, 1, 0] }, 450);
@@ -108,10 +109,8 @@ export function motion(root, pace, pond, render) {
     scatter(space, `down seat-${duck}`, feather, 1300);
     const fall = { transform: ["none", "translateY(-45%) rotate(70deg)", "translateY(110%) rotate(200deg)"] };
     await pace.tween(element(piece, hit === "hidden" ? ".hider" : ".swimmer"), fall, 750);
-    pond.ducks = pond.ducks.with(duck, pond.ducks[duck] - 1);
-    if (hit === "duck") return slide(pond.line.toSpliced(space, 1));
-    if (hit === "hidden") return alter(space, { hidden: null });
-    alter(space, { duck: piece.hidden, hidden: null });
+    await show(after, hit === "duck" ? pond.line.toSpliced(space, 1) : pond.line);
+    if (hit !== "cover") return;
     await pace.tween(
       element(piece, ".swimmer"),
       { transform: ["translate(20%, -25%) scale(.75)", "none"] },
@@ -119,48 +118,47 @@ export function motion(root, pace, pond, render) {
     );
   }
 
-  /** @param {Event} event */
-  async function enact(event) {
+  /** @type {(event: Event, after: SittingDucksView) => Promise<unknown>} */
+  async function enact(event, after) {
     const { line } = pond;
     switch (event.type) {
       case "line_dealt":
         await Promise.all(
           line.map((piece) => pace.tween(element(piece), { transform: "translateY(100%)" }, 400)),
         );
-        return slide(event.line.map(newPiece));
+        return show(after, []);
       case "aimed":
-        pond.targets = [...pond.targets, event.space];
-        render();
+        show(after);
         return pace.tween(
           target(event.space),
           { scale: [2.4, 1], rotate: ["-90deg", "0deg"], opacity: [0, 1] },
           450,
         );
       case "bumped":
-        pond.targets = pond.targets.map((space) => (space === event.space ? event.to : space));
-        render();
+        show(after);
         return pace.tween(target(event.to), from(event.space - event.to), SLIDE_MS, { easing: SPRING });
       case "shot":
-        return shoot(event);
+        return shoot(event, after);
       case "swam_off":
         await pace.tween(element(line[0]), { transform: "translateX(-150%)" }, 350, { easing: "ease-in" });
-        return slide(line.slice(1));
+        return show(after, line.slice(1));
       case "swam_in":
-        return slide([...line, newPiece({ duck: event.duck })]);
+        return show(after);
       case "swam":
-        return slide(line.toSpliced(event.space, 1).toSpliced(event.to, 0, line[event.space]));
+        return show(after, line.toSpliced(event.space, 1).toSpliced(event.to, 0, line[event.space]));
       case "rearranged":
-        return slide(event.order.map((space) => line[space]));
+        return show(
+          after,
+          event.order.map((space) => line[space]),
+        );
       case "hid": {
         const transform = `translate(${(event.cover - event.space) * 100 + 20}%, -20%) scale(.75)`;
         await pace.tween(element(line[event.space]), { transform }, SLIDE_MS);
-        return slide(
-          line.with(event.cover, { ...line[event.cover], hidden: event.duck }).toSpliced(event.space, 1),
-        );
+        return show(after, line.toSpliced(event.space, 1));
       }
       case "dived":
       case "surfaced":
-        alter(event.space, { diving: event.type === "dived" ? event.seat : null });
+        show(after);
         return splash(event.space);
       case "eliminated":
         return pace.wait(900);

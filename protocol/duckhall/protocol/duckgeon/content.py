@@ -34,6 +34,13 @@ type Modifier = Annotated[int, Meta(ge=-10, le=10)]
 type Score = Annotated[int, Meta(ge=0, le=30)]
 type Health = Annotated[int, Meta(ge=1, le=30)]
 
+ATTACKS_WITH: dict[Kind, Stat] = {
+    "choppy": "quack",
+    "shooty": "quack",
+    "zappy": "peanut_brain",
+    "feat": "quack",
+    "item": "quack",
+}
 RESISTED_BY: dict[Kind, Stat] = {
     "choppy": "quack",
     "shooty": "fatty",

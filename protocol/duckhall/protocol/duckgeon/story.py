@@ -173,7 +173,8 @@ def tell(event: Event, view: DuckgeonView) -> str:
             return "The Room is clear."
         case e.LootRolled(dice, total, picks):
             bought = _count(picks, "Funkard") if picks else "nothing"
-            return f"The loot pool rolls {_faces(*dice)} = {total}, which buys {bought}."
+            capped = ", the most that this party may take" * (picks < total // view.price)
+            return f"The loot pool rolls {_faces(*dice)} = {total}, which buys {bought}{capped}."
         case e.Gained(who, card):
             return f"{name(who)} takes {card_title(card)}."
     return ""

@@ -1,9 +1,11 @@
 """The game in words, for every frontend. What a card or a Beastie does is put into words from its numbers."""
 
+from msgspec import field
+
 from ..guide import Entry, Guide, Setting
 from .compendium import COMPENDIUM
-from .content import Breed, DuckClass, Funkard, Strike, Trap
-from .view import DUCKTHULHU
+from .content import ATTACKS_WITH, Breed, DuckClass, Funkard, Strike, Trap
+from .view import DUCKTHULHU, MAX_PICKS_EACH
 
 STATS = {"quack": "Quack", "fatty": "Fatty", "peanut_brain": "Peanut Brain"}
 
@@ -20,7 +22,7 @@ def _strike(strike: Strike, where: str = "") -> str:
         f"{strike.kind.title()} attack",
         strike.bonus and f"{strike.bonus:+}",
         f"on {'every' if strike.area == 'all' else 'an'} enemy {where},",
-        strike.kind == "zappy" and "Peanut Brain",
+        ATTACKS_WITH[strike.kind] != "quack" and STATS[ATTACKS_WITH[strike.kind]],
         f"against {STATS[strike.resisted_by]}.",
         strike.area == "splash" and "Also hits everyone touching the victim, friends too.",
         strike.no_roll and "No Resist Roll.",
@@ -91,6 +93,8 @@ class DuckgeonGuide(Guide, frozen=True):
     """What a duck can be."""
     beasties: tuple[Entry, ...] = ()
     """The shipped breeds. Their stats are in the view."""
+    attack_stats: dict[str, str] = field(default_factory=dict)
+    """For each kind of attack, the title of the stat that the attacker adds."""
 
 
 GUIDE = DuckgeonGuide(
@@ -105,6 +109,7 @@ GUIDE = DuckgeonGuide(
             "goal",
             "The goal",
             "You win or lose together. Clear each Room of Beasties, and defeat Duckthulhu in the last. "
+            "He has several lives, shown on his figure, and is whole again after each but the last. "
             "You lose if every duck is Down or dead, or if the Booster-Wooster reaches its end.",
         ),
         Entry(
@@ -143,7 +148,8 @@ GUIDE = DuckgeonGuide(
             "loot",
             "Loot",
             "For each kill, you may put a die in the loot pool that turn. When the Room is clear the pool "
-            "is rolled, and buys Funkards for the party to pick from.",
+            f"is rolled, and buys Funkards for the party to pick from: at most {MAX_PICKS_EACH} for each "
+            "living duck. The last Room has no loot.",
         ),
         Entry(
             "booster",
@@ -156,5 +162,6 @@ GUIDE = DuckgeonGuide(
     cooperative=True,
     classes=tuple(CLASSES.values()),
     beasties=tuple(BEASTIES.values()),
+    attack_stats={kind: STATS[stat] for kind, stat in ATTACKS_WITH.items()},
     settings=(Setting("quest", "Quest", "Which Duckgeon to enter.", QUESTS),),
 )

@@ -14,6 +14,7 @@ type Phase = Literal["class", "fight", "move", "loot", "won", "lost"]
 FLOOR, WALL, TALL, LOW = ".#|="
 DICE = 4
 MAX_GEESE = 3
+MAX_PICKS_EACH = 2
 DUCKTHULHU = "Duckthulhu"
 DUCK_IDS = tuple(f"duck:{seat}" for seat in range(6))
 
@@ -154,6 +155,8 @@ class DuckgeonView(View, frozen=True, omit_defaults=True, tag="duckgeon"):
     """In the `loot` phase: the Funkards to pick from."""
     picks: int = 0
     """In the `loot` phase: how many of them the party may still take."""
+    loot_cap: int = 0
+    """The most Funkards that the pool can buy, however well it rolls. In the last Room, none."""
 
 
 class DuckgeonYou(You, frozen=True):
@@ -170,21 +173,39 @@ class DuckgeonOptions(Options, frozen=True, omit_defaults=True):
     rulebook: ClassVar[bool] = False  # a bot for both of our games may read either option
 
 
+class Harm(Sparse, frozen=True):
+    """What an attack may do to some Beasties."""
+
+    chance: float
+    """That it damages any of them, from 0 to 1."""
+    damage: float
+    """The Fatty that they can expect to lose."""
+    kill: float
+    """That it brings any of them to zero Fatty."""
+
+
 class Odds(wire.Hint, frozen=True, omit_defaults=True):
-    """A hint: the exact odds of a `fight` action, counting goose dice, strays and splashes."""
+    """A hint: the exact odds of a `fight` action against its target, counting goose dice."""
 
     action: int
     """An index into the prompt's actions."""
     chance: float
-    """That it damages a Beastie, from 0 to 1."""
+    """That it damages the target, from 0 to 1."""
     friendly: float
-    """That it hits a duck, who may still resist."""
+    """That a stray or a splash hits a duck, who may still resist."""
     damage: float
-    """The Fatty that Beasties can expect to lose."""
+    """The Fatty that the target can expect to lose."""
     kill: float
-    """That it brings a Beastie to zero Fatty."""
+    """That it brings the target to zero Fatty."""
     friendly_damage: float = 0.0
     """The Fatty that ducks can expect to lose."""
+    others: Harm | None = None
+    """What a stray or a splash may do to other Beasties. Absent if it can hit none."""
+    overall: Harm | None = None
+    """The target and `others` together. Absent when `others` is."""
+    targets: tuple[str, ...] = ()
+    """For a Funkard that hits every Beastie in reach, when there are several: all of them.
+    `chance`, `damage` and `kill` are then for all of them, as in `Harm`."""
 
 
 class Mends(wire.Hint, frozen=True):
@@ -212,4 +233,12 @@ class Unusable(wire.Hint, frozen=True):
     why: str
 
 
-Hint = Odds | Mends | Vantage | Unusable
+class Unavailable(wire.Hint, frozen=True):
+    """A hint: why you cannot spend a die on any action of one type."""
+
+    kind: str
+    """The actions' `type`: `fight`, `roll_move`, `goose`, `first_aid` or `loot`."""
+    why: str
+
+
+Hint = Odds | Mends | Vantage | Unusable | Unavailable

@@ -66,8 +66,8 @@ def tell(event: Event, view: SittingDucksView) -> str | None:
             return f"The duck on space {space + 1} swims to space {to + 1}."
         case e.Rearranged(order):
             return "The line stays as it was." if list(order) == sorted(order) else "The line is rearranged."
-        case e.Hid(_, cover, duck):
-            return f"{_duck(duck)} hides behind the duck on space {cover + 1}."
+        case e.Hid(space, cover, duck):
+            return f"{_duck(duck)} hides behind its neighbour, and they share space {min(space, cover) + 1}."
         case e.Dived(space, duck):
             return f"{_duck(duck)} on space {space + 1} dives."
         case e.Surfaced(space, duck):

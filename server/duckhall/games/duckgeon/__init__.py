@@ -37,6 +37,7 @@ def duckgeon_with(own: Mapping[str, Quest]) -> Game:
         GUIDE.title,
         seats=(GUIDE.min_seats, GUIDE.max_seats),
         cooperative=True,
+        animated=True,
         rules=Duckgeon,
         actions=TYPES.actions,
         facts=TYPES.events | FunkardDeck,

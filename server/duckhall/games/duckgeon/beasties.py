@@ -1,4 +1,4 @@
-"""The Duckgeon's own side: the Beasties and the Snares, which the server plays."""
+"""The Beasties and the Snares, which the server plays."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -10,15 +10,16 @@ from duckhall.protocol.duckgeon.content import Breed
 from duckhall.protocol.duckgeon.view import DUCKTHULHU, Beastie, Duck
 
 from .combat import Blow, attack, blow_of
-from .dungeon import Dungeon, Figure
+from .dungeon import Dungeon
 from .grid import overlapping, ripples
+from .position import Figure
 from .quest import BOSS, Plan, Strength
-from .reach import Walk, body, enemies, targets, zone
+from .reach import Walk, living_ducks, targets, zone
 
 RISES_ON = 5
 
 
-def muster(dungeon: Dungeon, plan: Plan) -> Iterator[Beastie]:
+def spawn_beasties(dungeon: Dungeon, plan: Plan) -> Iterator[Beastie]:
     """The Beasties that a Room holds for a party of this size."""
     quest, seats = dungeon.quest, len(dungeon.ducks)
     spawns = [spawn for spawn in plan.spawns if spawn.ducks <= seats]
@@ -51,7 +52,9 @@ def won(dungeon: Dungeon) -> bool:
 def decided(dungeon: Dungeon) -> bool:
     """Whether the game is won or lost."""
     booster = dungeon.booster
-    return won(dungeon) or booster.at >= booster.end or not any(duck.fatty for duck in dungeon.ducks.values())
+    if booster.at >= booster.end or won(dungeon):
+        return True
+    return not (dungeon.standing & dungeon.duck_spaces or any(duck.fatty for duck in dungeon.ducks.values()))
 
 
 def spring_snares(dungeon: Dungeon, chance: Chance) -> Facts:
@@ -59,7 +62,7 @@ def spring_snares(dungeon: Dungeon, chance: Chance) -> Facts:
     for snare, trap in zip(dungeon.room.snares, dungeon.traps, strict=True):
         if dungeon.round in snare.rounds and not decided(dungeon):
             yield e.Sprung(trap.title)
-            ducks = _upright(enemies(dungeon, trap.title))
+            ducks = _upright(living_ducks(dungeon))
             target = _any_of(_favourites(ducks, trap.prefers)[:1] or ducks, chance)
             blow = Blow(trap.title, "", trap.strike, trap.quack, trap.strike.bonus)
             yield from attack(dungeon, blow, target, chance)
@@ -81,7 +84,7 @@ def beasties_act(dungeon: Dungeon, chance: Chance) -> Facts:
 
 
 def _hunt(dungeon: Dungeon, beastie: Beastie, breed: Breed, chance: Chance) -> Facts:
-    ducks = _upright(enemies(dungeon, beastie.id))
+    ducks = _upright(living_ducks(dungeon))
     in_reach = [duck for duck in targets(dungeon, beastie.id, breed.attaccs[0]) if duck in ducks]
     quarry = _choose(beastie, breed, ducks, in_reach or ducks, chance)
     if quarry not in in_reach:
@@ -96,12 +99,13 @@ def _hunt(dungeon: Dungeon, beastie: Beastie, breed: Breed, chance: Chance) -> F
 
 def _approach(dungeon: Dungeon, beastie: Beastie, breed: Breed, quarry: Figure) -> Facts:
     """Go just far enough to attack, or else as near as can be: round the ducks if there is a way round."""
-    walk = Walk(dungeon, beastie, breed.speed)
     size = beastie.width, beastie.height
+    in_reach = overlapping(zone(dungeon, quarry.id, breed.attaccs[0].needs_contact), *size)
+    walk = Walk(dungeon, beastie, breed.speed, in_reach)
     goals = chain(
-        [overlapping(zone(dungeon, quarry, breed.attaccs[0].needs_contact), *size)],
-        ripples(overlapping(zone(dungeon, quarry, contact=True), *size) & walk.open, walk.open),
-        (overlapping(ring, *size) for ring in ripples(body(quarry), dungeon.grid.floor)),
+        [in_reach],
+        ripples(overlapping(zone(dungeon, quarry.id, contact=True), *size) & walk.open, walk.open),
+        (overlapping(ring, *size) for ring in ripples(dungeon.bodies[quarry.id], dungeon.grid.floor)),
     )
     path = walk.path(next((goal for goal in goals if goal & walk.stops), walk.stops))
     if len(path) > 1:

@@ -1,19 +1,20 @@
-"""One attack, from the dice to the body on the floor. Ducks, Beasties and Snares all attack this way."""
+"""One attack, with its dice and its effects. Ducks, Beasties and Snares all attack this way."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from duckhall.engine import Chance, Facts
 from duckhall.protocol.duckgeon import events as e
-from duckhall.protocol.duckgeon.content import Strike
+from duckhall.protocol.duckgeon.content import ATTACKS_WITH, Strike
 from duckhall.protocol.duckgeon.view import Beastie, Duck
 
-from .dungeon import Dungeon, Figure
+from .dungeon import Dungeon
+from .position import Figure, Position
 from .reach import exposed, victims
 
 TURNS_TO_LIVE = 3
 
 
-class Blow(NamedTuple):
+class Blow(Struct, frozen=True, gc=False):
     """An attack, before it has a target or dice."""
 
     attacker: str
@@ -24,12 +25,9 @@ class Blow(NamedTuple):
     dice: int = 1
 
 
-class Guard(NamedTuple):
-    """What a victim meets an attack with, before the Resist Roll."""
-
-    stat: int
-    modifier: int
-    rolls: bool
+def mends(duck: Duck, heal: int) -> int:
+    """How much Fatty some healing gives back."""
+    return min(heal, duck.max_fatty - duck.fatty)
 
 
 def explode(chance: Chance) -> tuple[int, ...]:
@@ -39,36 +37,36 @@ def explode(chance: Chance) -> tuple[int, ...]:
     return tuple(faces)
 
 
-def blow_of(dungeon: Dungeon, attacker: Figure, strike: Strike, using: str) -> Blow:
-    stat = attacker.peanut_brain if strike.kind == "zappy" else attacker.quack
+def blow_of(position: Position, attacker: Figure, strike: Strike, using: str) -> Blow:
+    stat = getattr(attacker, ATTACKS_WITH[strike.kind])
     if isinstance(attacker, Beastie):
         return Blow(attacker.id, using, strike, stat, strike.bonus)
-    modifier = strike.bonus + sum([card.attack for card in dungeon.cards(attacker)])
+    modifier = strike.bonus + position.kit(attacker).attack
     return Blow(attacker.id, using, strike, stat, modifier, 1 + attacker.geese)
 
 
-def guard_of(dungeon: Dungeon, victim: Figure, strike: Strike) -> Guard:
+def guard_of(position: Position, victim: Figure, strike: Strike) -> tuple[int, int, bool]:
+    """The stat and the modifier with which a victim resists, and whether it gets a Resist Roll."""
     if not victim.fatty:
-        return Guard(victim.peanut_brain if strike.kind == "zappy" else 0, 0, rolls=False)
+        return victim.peanut_brain if strike.kind == "zappy" else 0, 0, False
     stat = getattr(victim, strike.resisted_by)
     if strike.no_roll or victim.asleep:
-        return Guard(stat, 0, rolls=False)
-    modifier = sum([card.resist for card in dungeon.cards(victim)]) if isinstance(victim, Duck) else 0
-    return Guard(stat, modifier, rolls=True)
+        return stat, 0, False
+    return stat, position.kit(victim).resist if type(victim) is Duck else 0, True
 
 
 def attack(dungeon: Dungeon, blow: Blow, target: Figure, chance: Chance) -> Facts:
-    attacker, using, strike, stat, modifier, count = blow
-    spaces = [
-        one for one in exposed(dungeon, attacker, strike, target) for _ in range(one.width * one.height)
-    ]
-    hit = target if spaces[-1] is target else spaces[chance.below(len(spaces))]
-    dice = tuple([explode(chance) for _ in range(count)])
-    total = sum(map(sum, dice)) + stat + modifier
+    attacker, strike, hit = blow.attacker, blow.strike, target
+    fighters = exposed(dungeon, attacker, strike, target)
+    if len(fighters) > 1:
+        spaces = [one for one in fighters for _ in range(one.width * one.height)]
+        hit = spaces[chance.below(len(spaces))]
+    dice = tuple([explode(chance) for _ in range(blow.dice)])
+    total = sum(map(sum, dice)) + blow.stat + blow.modifier
     for victim in victims(dungeon, attacker, strike, hit):
-        guard = guard_of(dungeon, victim, strike)
-        die = chance.die() if guard.rolls else None
-        resisted = guard.stat + (die or 0) + guard.modifier
+        stat, modifier, rolls = guard_of(dungeon, victim, strike)
+        die = chance.die() if rolls else None
+        resisted = stat + (die or 0) + modifier
         damage = max(0, total - resisted - victim.armour)
         yield e.Attack(
             kind=strike.kind,
@@ -76,13 +74,13 @@ def attack(dungeon: Dungeon, blow: Blow, target: Figure, chance: Chance) -> Fact
             target=target.id if victim is hit else victim.id,
             hit=victim.id,
             dice=dice,
-            stat=stat,
-            modifier=modifier,
+            stat=blow.stat,
+            modifier=blow.modifier,
             total=total,
-            resist=e.Resist(strike.resisted_by, guard.stat, die, guard.modifier, resisted),
+            resist=e.Resist(strike.resisted_by, stat, die, modifier, resisted),
             reduction=victim.armour,
             damage=damage,
-            using=using,
+            using=blow.using,
             also=victim is not hit,
         )
         if damage:

@@ -1,7 +1,6 @@
 """The true state of a game, and how each fact changes it."""
 
 from collections.abc import Callable
-from copy import copy
 from typing import Any, Self
 
 from msgspec.structs import replace
@@ -9,12 +8,12 @@ from msgspec.structs import replace
 from duckhall.engine import Ended, Fact, Played, Rules, Secret, TurnBegan
 from duckhall.protocol.duckgeon import actions as a
 from duckhall.protocol.duckgeon import events as e
-from duckhall.protocol.duckgeon.content import Breed, Funkard, Trap
+from duckhall.protocol.duckgeon.content import Breed, Trap
 from duckhall.protocol.duckgeon.view import (
     DICE,
     DUCK_IDS,
     DUCKTHULHU,
-    Beastie,
+    MAX_PICKS_EACH,
     Chamber,
     Duck,
     DuckgeonView,
@@ -22,10 +21,9 @@ from duckhall.protocol.duckgeon.view import (
     Phase,
 )
 
-from .grid import Grid, grid_of
+from .grid import grid_of
+from .position import Position
 from .quest import Quest
-
-type Figure = Duck | Beastie
 
 
 class FunkardDeck(Secret, frozen=True):
@@ -34,15 +32,20 @@ class FunkardDeck(Secret, frozen=True):
     cards: tuple[str, ...]
 
 
-class Dungeon(Rules):
-    """All but the two dicts of figures is immutable, so a copy or a view shares nearly everything."""
+class Dungeon(Position, Rules):
+    """The whole state: the position, the course of the quest, and the secret deck."""
+
+    __slots__ = ("listed",)
+
+    listed: tuple[a.Action, ...] | None
+    """The legal actions, once they have been asked for in this state."""
 
     def setup(self) -> None:
         self.quest: Quest = self.content
         self.seat = 0
         self.phase: Phase = "class"
         self.ducks = {id: Duck(id) for id in DUCK_IDS[: self.seats]}
-        self.beasties: dict[str, Beastie] = {}
+        self.beasties = {}
         self.breeds: dict[str, Breed] = {}
         """By the id of each Beastie that the Room began with."""
         self.traps: tuple[Trap, ...] = ()
@@ -51,37 +54,21 @@ class Dungeon(Rules):
         self.round = self.dice = self.steps = self.kills = self.loot = self.picks = 0
         self.offer: tuple[str, ...] = ()
         self.deck: tuple[str, ...] = ()
-
-    @property
-    def duck(self) -> Duck:
-        """The duck in turn."""
-        return self.ducks[DUCK_IDS[self.seat]]
-
-    @property
-    def grid(self) -> Grid:
-        return grid_of(self.room.map if self.room else ())
+        self.funkards, self.in_lair = self.quest.funkards, False
+        self.grid, self._kits, self.listed = grid_of(()), {}, None
+        self.place_all()
 
     @property
     def rooms_entered(self) -> int:
         return self.room.number if self.room else 0
 
     @property
-    def in_lair(self) -> bool:
-        return self.rooms_entered == len(self.quest.plans)
-
-    def figure(self, who: str) -> Figure:
-        return self.ducks.get(who) or self.beasties[who]
-
-    def cards(self, duck: Duck) -> list[Funkard]:
-        return [self.quest.funkards[card] for card in duck.cards]
-
-    def change(self, who: str, **fields: Any) -> None:
-        if who in self.ducks:
-            self.ducks[who] = replace(self.ducks[who], **fields)
-        else:
-            self.beasties[who] = replace(self.beasties[who], **fields)
+    def loot_cap(self) -> int:
+        """The most Funkards that this Room's loot can buy."""
+        return 0 if self.in_lair else MAX_PICKS_EACH * self.duck_spaces.bit_count()  # the dead cover none
 
     def apply(self, fact: Fact) -> None:
+        self.listed = None
         if change := _FOLDS.get(type(fact)):
             change(self, fact)
 
@@ -106,14 +93,17 @@ class Dungeon(Rules):
             self.loot,
             self.offer,
             self.picks,
+            self.loot_cap,
         )
 
     def you(self, seat: int) -> DuckgeonYou:
         return DuckgeonYou(seat)
 
     def copy(self) -> Self:
-        twin = copy(self)
-        twin.ducks, twin.beasties = self.ducks.copy(), self.beasties.copy()
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__.copy()
+        twin._kits, twin.grid, twin.listed = self._kits, self.grid, self.listed
+        twin.ducks, twin.beasties, twin.bodies = self.ducks.copy(), self.beasties.copy(), self.bodies.copy()
         return twin
 
 
@@ -128,13 +118,13 @@ def _shuffled(dungeon: Dungeon, deck: FunkardDeck) -> None:
 
 def _played(dungeon: Dungeon, played: Played) -> None:
     action, duck = played.action, dungeon.duck
-    if isinstance(action, a.Move):
+    if type(action) is a.Move:
         dungeon.phase, dungeon.steps = "fight", 0
-    elif isinstance(action, a.EndTurn):
+    elif type(action) is a.EndTurn:
         dungeon.dice = 0
     elif dungeon.phase == "fight":
         dungeon.dice -= 1
-    if isinstance(action, a.Fight | a.Use):
+    if isinstance(action, (a.Fight, a.Use)):
         uses = dungeon.quest.funkards[action.card].uses
         if uses == "once":
             dungeon.change(duck.id, cards=_without(duck.cards, action.card))
@@ -163,13 +153,15 @@ def _enlisted(dungeon: Dungeon, enlisted: e.Enlisted) -> None:
 
 def _entered(dungeon: Dungeon, entered: e.Entered) -> None:
     dungeon.room, dungeon.traps = entered.room, entered.traps
+    dungeon.grid, dungeon.in_lair = grid_of(entered.room.map), entered.room.number == len(dungeon.quest.plans)
     dungeon.beasties = {beastie.id: beastie for beastie in entered.beasties}
     dungeon.breeds = dict(zip(dungeon.beasties, entered.breeds, strict=True))
     dungeon.deck += dungeon.offer
     dungeon.phase, dungeon.offer = "fight", ()
     dungeon.round = dungeon.loot = dungeon.picks = 0
-    for who, at in zip(list(dungeon.ducks), entered.ducks, strict=True):
-        dungeon.change(who, at=at, spent=(), geese=0, asleep=False)
+    for duck, at in zip(list(dungeon.ducks.values()), entered.ducks, strict=True):
+        dungeon.ducks[duck.id] = replace(duck, at=at, spent=(), geese=0, asleep=False)
+    dungeon.place_all()
 
 
 def _round_began(dungeon: Dungeon, began: e.RoundBegan) -> None:
@@ -226,7 +218,7 @@ def _slain(dungeon: Dungeon, slain: e.Slain) -> None:
     if slain.lingers:
         dungeon.change(slain.who, asleep=False)
     else:
-        del dungeon.beasties[slain.who]
+        dungeon.remove(slain.who)
 
 
 def _rose(dungeon: Dungeon, rose: e.Rose) -> None:
@@ -234,7 +226,7 @@ def _rose(dungeon: Dungeon, rose: e.Rose) -> None:
 
 
 def _crumbled(dungeon: Dungeon, crumbled: e.Crumbled) -> None:
-    del dungeon.beasties[crumbled.who]
+    dungeon.remove(crumbled.who)
 
 
 def _looted(dungeon: Dungeon, looted: e.Looted) -> None:

@@ -8,8 +8,7 @@ from duckhall.protocol.duckgeon import actions as a
 from duckhall.protocol.duckgeon import events as e
 from duckhall.protocol.duckgeon.view import Duck
 
-from .choices import mends
-from .combat import attack, blow_of, explode
+from .combat import attack, blow_of, explode, mends
 from .dungeon import Dungeon
 from .grid import cover
 from .reach import Walk
@@ -56,13 +55,12 @@ def _loot(dungeon: Dungeon, action: a.Loot, chance: Chance) -> Facts:
 
 def _roll_move(dungeon: Dungeon, action: a.RollMove, chance: Chance) -> Facts:
     die = explode(chance)
-    yield e.MoveRolled(
-        dungeon.duck.id, die, sum(die) + sum(card.stride for card in dungeon.cards(dungeon.duck))
-    )
+    yield e.MoveRolled(dungeon.duck.id, die, sum(die) + dungeon.kit(dungeon.duck).stride)
 
 
 def _move(dungeon: Dungeon, action: a.Move, chance: Chance) -> Facts:
-    yield e.Moved(dungeon.duck.id, Walk(dungeon, dungeon.duck).path(cover(action.to)))
+    goal = cover(action.to)
+    yield e.Moved(dungeon.duck.id, Walk(dungeon, dungeon.duck, goal=goal).path(goal))
 
 
 def _goose(dungeon: Dungeon, action: a.Goose, chance: Chance) -> Facts:

@@ -74,7 +74,8 @@ def _worths(turn: Turn, view: DuckgeonView) -> list[float]:
         match action, hints.get(number):
             case a.Fight(card, target), Odds() as odds:
                 harm = 3 * odds.friendly_damage + odds.friendly * (5 + 4 * me.geese)
-                worths[number] = odds.damage + KILL * odds.kill - harm - KEEPING[_card(card).uses]
+                overall = odds.overall or odds
+                worths[number] = overall.damage + KILL * overall.kill - harm - KEEPING[_card(card).uses]
                 if worths[number] > best_attack:
                     best_attack = worths[number]
                     # The attack is made either way. The die is a goose die before it, or a bare attack after.
@@ -103,11 +104,12 @@ def _worths(turn: Turn, view: DuckgeonView) -> list[float]:
 
 def _goose_gain(odds: Odds, fatty: int, card: Funkard) -> float:
     """Roughly what one more goose die adds to an attack."""
+    harm = odds.overall or odds
     gain = (
-        min(GOOSE_DIE, max(0, fatty - odds.damage)) * (0.6 + 0.3 * odds.chance)
-        + KILL * (1 - odds.kill) * 0.45
+        min(GOOSE_DIE, max(0, fatty - harm.damage)) * (0.6 + 0.3 * harm.chance)
+        + KILL * (1 - harm.kill) * 0.45
     )
-    shared = card.strike is not None and card.strike.area != "one" and odds.damage > fatty / 2
+    shared = card.strike is not None and card.strike.area != "one" and harm.damage > fatty / 2
     return gain * (1 + 0.5 * shared) * (1 - odds.friendly) ** 2
 
 

@@ -95,30 +95,23 @@ def _line(right: int, down: int) -> tuple[Spaces, tuple[Spaces, ...]]:
 
 
 class Grid:
-    """One map. It remembers what can be seen from each space."""
+    """One map. It remembers what touches each body, and what each can see."""
 
     def __init__(self, rows: tuple[str, ...]) -> None:
         marks = [((x, y), mark) for y, row in enumerate(rows) for x, mark in enumerate(row)]
         self._floors = [at for at, mark in marks if mark == FLOOR]
         self.floor = spaces_of(self._floors)
         self._opaque = spaces_of(at for at, mark in marks if mark in (WALL, TALL))
-        self._sights: dict[Spaces, Spaces] = {}
-
-    def around(self, body: Spaces) -> Spaces:
+        self.around = cache(lambda body: step(body, self.floor) & ~body)
         """The spaces in base contact with a body."""
-        return step(body, self.floor) & ~body
-
-    def sight(self, body: Spaces) -> Spaces:
+        self.sight = cache(self._seen_from)
         """The floor that can be seen from any space of a body."""
-        seen = self._sights.get(body)
-        if seen is None:
-            if rest := body & body - 1:
-                seen = self.sight(body ^ rest) | self.sight(rest)
-            else:
-                here = first(body)
-                seen = spaces_of([there for there in self._floors if self._clear(here, there)])
-            self._sights[body] = seen
-        return seen
+
+    def _seen_from(self, body: Spaces) -> Spaces:
+        if rest := body & body - 1:
+            return self.sight(body ^ rest) | self.sight(rest)
+        here = first(body)
+        return spaces_of([there for there in self._floors if self._clear(here, there)])
 
     def _clear(self, one: At, other: At) -> bool:
         (x, y), (far_x, far_y) = (one, other) if (one[1], one[0]) < (other[1], other[0]) else (other, one)

@@ -3,6 +3,8 @@
 from functools import cache
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from duckhall.protocol import DuckhallError
 from duckhall.protocol.duckgeon.texts import QUESTS
 
@@ -46,13 +48,22 @@ def quest_files(folder: Path) -> list[Path]:
 
 
 def own_quests(paths: list[Path]) -> dict[str, Quest]:
-    """The quests in these files, by id. A file's name is its quest's id."""
+    """The quests in these files, by id. A file's name is its quest's id.
+
+    Players choose by title, so the id stands in for a blank one, and is added to one that is taken.
+    """
     quests: dict[str, Quest] = {}
+    titles = {shipped.title.casefold() for shipped in QUESTS}
     for path in paths:
         id = quest_id(path.stem)
         if id in quests or any(id == shipped.id for shipped in QUESTS):
             raise DuckhallError(f"{path}: there is already a quest named {id!r}. Rename the file.")
         if not (0 < len(id) <= 40 and id.isprintable()):
             raise DuckhallError(f"{path}: the file's name is its quest's id, which has 1 to 40 characters.")
-        quests[id] = load_quest(path)
+        quest = load_quest(path)
+        title = quest.title or id
+        while title.casefold() in titles:
+            title = f"{title} ({id})"
+        titles.add(title.casefold())
+        quests[id] = replace(quest, title=title)
     return quests

@@ -118,7 +118,7 @@ def _plan(
     notes = tuple(
         describe_breed(id, breed) for id, breed in here.items() if breed != COMPENDIUM.beasties.get(id)
     )
-    chamber = Chamber(number, _words("title", room.title), rows, snares, notes)
+    chamber = Chamber(number, _words("title", room.title) or "A nameless Room", rows, snares, notes)
     return Plan(chamber, _words("text", room.text), starts, spawns, set_traps)
 
 

@@ -1,22 +1,24 @@
 """The course of a game: Classes, then Room after Room of rounds and loot, and the end."""
 
+from collections.abc import Sequence
+
 from duckhall.engine import Chance, Facts
+from duckhall.engine.lazy import Lazy
 from duckhall.protocol import Ended, TurnBegan
 from duckhall.protocol.duckgeon import actions as a
 from duckhall.protocol.duckgeon import events as e
 from duckhall.protocol.duckgeon.view import Hint
 
-from .beasties import beasties_act, decided, muster, spring_snares, won
-from .choices import choices, explain, hints, ways_to_spend
+from .beasties import beasties_act, decided, spawn_beasties, spring_snares, won
 from .combat import bleed, explode
 from .dungeon import Dungeon, FunkardDeck
 from .effects import EFFECTS, heal
-
-MAX_PICKS_EACH = 2
+from .hints import fight_hints, move_hints
+from .legality import explain, legal_actions
 
 
 class Duckgeon(Dungeon):
-    """A dungeon, with the rules that play in it."""
+    """The rules of Duckgeon, on the state in `Dungeon`."""
 
     def deal(self, chance: Chance) -> Facts:
         cards = [id for id, card in sorted(self.quest.funkards.items()) for _ in range(card.copies)]
@@ -36,20 +38,24 @@ class Duckgeon(Dungeon):
             yield from self._play_on(self.seat + 1, chance)
 
     def actions(self, seat: int) -> tuple[a.Action, ...]:
-        return choices(self)
+        return legal_actions(self)
 
     def objection(self, seat: int, action: a.Action) -> str:
         return explain(self, action)
 
-    def hints(self, seat: int) -> tuple[Hint, ...]:
-        return tuple(hints(self))
+    def hints(self, seat: int) -> Sequence[Hint]:
+        if self.phase not in ("fight", "move"):
+            return ()
+        return Lazy(
+            fight_hints if self.phase == "fight" else move_hints, self.snapshot(), legal_actions(self)
+        )
 
     def _turn_goes_on(self) -> bool:
         if not self.dice or decided(self):
             return False
         if self.beasties:
-            return any(ways_to_spend(self))
-        return any(isinstance(way, a.Loot | a.Use) for way in ways_to_spend(self))
+            return len(legal_actions(self)) > 1  # more than ending it
+        return any(isinstance(action, a.Loot | a.Use) for action in legal_actions(self))
 
     def _play_on(self, first: int, chance: Chance) -> Facts:
         """From one seat's place in the round, as far as the next decision or the end."""
@@ -91,7 +97,7 @@ class Duckgeon(Dungeon):
             ducks = tuple(
                 None if duck.dead else at for duck, at in zip(self.ducks.values(), plan.starts, strict=False)
             )
-            beasties = tuple(muster(self, plan))
+            beasties = tuple(spawn_beasties(self, plan))
             breeds = tuple(self.quest.breeds[beastie.breed] for beastie in beasties)
             yield e.Entered(plan.room, ducks, beasties, breeds, plan.traps, plan.text)
             yield from self._next_round(chance)
@@ -99,12 +105,11 @@ class Duckgeon(Dungeon):
 
     def _clear_room(self, chance: Chance) -> Facts:
         yield e.Cleared()
-        living = [duck for duck in self.ducks.values() if not duck.dead]
-        yield from (heal(duck, 1) for duck in living if duck.down)
+        yield from [heal(duck, 1) for duck in self.ducks.values() if duck.down]
         if self.loot:
             dice = tuple(explode(chance) for _ in range(self.loot))
             total = sum(map(sum, dice))
-            picks = min(total // self.quest.price, MAX_PICKS_EACH * len(living), len(self.deck))
+            picks = min(total // self.quest.price, self.loot_cap, len(self.deck))
             yield FunkardDeck(chance.shuffled(self.deck))
             yield e.LootRolled(dice, total, picks, self.deck[: picks + 1] if picks else ())
         # Late seats get the fewest turns in a fight, so the first pick goes round from the last seat.

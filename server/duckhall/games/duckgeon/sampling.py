@@ -43,4 +43,5 @@ def sample(turn: Turn, random: Random) -> Duckgeon:
     dungeon.seat = view.turn
     for field in ("phase", "booster", "round", "dice", "steps", "kills", "loot", "offer", "picks"):
         setattr(dungeon, field, getattr(view, field))
+    dungeon.place_all()
     return dungeon

@@ -24,7 +24,8 @@ def _candidates(turn: Turn) -> dict[Action, float]:
     favourite = {greedy(turn): HEAD_START}
     if view.phase != "fight":
         return favourite
-    promise = {hint.action: hint.damage + 3 * hint.kill for hint in turn.hints if isinstance(hint, Odds)}
+    harms = {hint.action: hint.overall or hint for hint in turn.hints if isinstance(hint, Odds)}
+    promise = {number: harm.damage + 3 * harm.kill for number, harm in harms.items()}
     promise |= {hint.action: hint.fatty for hint in turn.hints if isinstance(hint, Mends)}
     sorts: dict[object, Action] = {}
     for number, action in sorted(enumerate(turn.actions), key=lambda entry: promise.get(entry[0], 0)):

@@ -14,6 +14,7 @@ game = Game(
     GUIDE.id,
     GUIDE.title,
     seats=(GUIDE.min_seats, GUIDE.max_seats),
+    animated=True,
     rules=SittingDucks,
     actions=TYPES.actions,
     facts=TYPES.events | DuckDeck | DrawPile,

@@ -32,6 +32,7 @@ def shared_update(
         step.by == CLOCK,
         reset,
         tuple([state.game.types.tell(event, view) for event in events]) if words else (),
+        changes=match.changes() if words and match and events else (),
     )
 
 

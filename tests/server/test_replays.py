@@ -1,4 +1,5 @@
 import json
+from tempfile import TemporaryFile
 
 import pytest
 
@@ -100,13 +101,19 @@ def in_the_first_room(edit):
     return edited(play("duckgeon", 1, "opening", limit=2), change)
 
 
+def replay_apart(log, **options):
+    with TemporaryFile() as file, TemporaryFile() as reply:
+        file.write(log)
+        replay_in_process(file, reply, **options)
+
+
 def test_a_log_whose_updates_are_huge_is_refused():
     with pytest.raises(Refused, match="updates pass 64 MiB") as refusal:
-        replay_in_process(in_the_first_room(lambda entered: entered["room"].update(title="x" * 10**6)))
+        replay_apart(in_the_first_room(lambda entered: entered["room"].update(title="x" * 10**6)))
     assert refusal.value.code is Code.LIMIT_REACHED
 
 
 def test_a_beastie_of_any_size_cannot_stall_the_server():
     log = in_the_first_room(lambda entered: entered["beasties"][0].update(width=10**9, height=10**9))
     with pytest.raises(Refused, match=r"more than 1 s|cannot have happened"):
-        replay_in_process(log, seat="0", seconds=1)
+        replay_apart(log, seat="0", seconds=1)

@@ -118,6 +118,8 @@ class Remove(RoomAsk, frozen=True):
     """The host frees a seat, before the start. A removed player may watch, and cannot sit again."""
 
     seat: int
+    player: Word | None = None
+    """Whom you mean, or empty for a bot. Anyone else in the seat stays, so a resend is safe."""
 
 
 class Configure(RoomAsk, frozen=True):

@@ -20,11 +20,13 @@ from duckhall.protocol import Refused
 
 from .lobby.context import Lobby
 from .maintenance import Maintenance
+from .ops.fairness import Scheduler
 from .ops.limits import Limits
 from .ops.logs import configure_logs
 from .ops.metrics import Metrics
 from .ops.settings import Settings
 from .ops.tasks import Tasks
+from .rooms.backlog import BacklogCache
 from .rooms.bot_pool import BotPool
 from .rooms.registry import Rooms
 from .rooms.services import Services
@@ -34,6 +36,9 @@ from .storage.store import Store
 from .transport.connections import Connections
 from .transport.diagnosis import diagnosis_routes
 from .transport.http import HEADERS, refusal_response, routes
+from .transport.http_protocol import HttpConnections, HttpProtocol
+from .transport.pacing import PacingMiddleware
+from .transport.replays import Replays
 from .transport.session import Session
 from .transport.websocket import Endpoint
 
@@ -43,11 +48,26 @@ def create_app(settings: Settings) -> Starlette:
     add_files(settings.game)
     games, store = installed(settings.quests), Store(Pipeline(settings.redis))
     limits, metrics, tasks, bots = Limits(enforced=not settings.no_rate_limits), Metrics(), Tasks(), BotPool()
-    rooms = Rooms(Services(games, store, bots, tasks, metrics, settings.quick_seconds))
-    lobby = Lobby(games, rooms, store, limits, settings)
-    connections = Connections(limits)
-    endpoint = Endpoint(settings, limits, metrics, connections)
-    maintenance = Maintenance(rooms, connections, store.redis, limits, metrics)
+    scheduler, backlogs = Scheduler(enforced=not settings.no_rate_limits), BacklogCache()
+    rooms = Rooms(
+        Services(games, store, bots, backlogs, scheduler, limits, tasks, metrics, settings.quick_seconds)
+    )
+    lobby = Lobby(games, rooms, store, scheduler, limits, settings)
+    connections, replays = Connections(limits), Replays(limits)
+    endpoint = Endpoint(settings, limits, metrics, connections, scheduler)
+    maintenance = Maintenance(
+        rooms,
+        connections,
+        store.redis,
+        metrics,
+        sweeps=(limits.sweep, scheduler.sweep, backlogs.sweep),
+        queues={
+            "work": scheduler.queue.__len__,
+            "bots": bots.slots.waiting.__len__,
+            "replays": replays.processes.waiting.__len__,
+            "redis": lambda: store.redis.queued,
+        },
+    )
 
     def render_metrics() -> bytes:
         maintenance.measure()
@@ -62,8 +82,12 @@ def create_app(settings: Settings) -> Starlette:
         tasks.supervise("maintenance", maintenance.run)
         tasks.supervise("recovery", maintenance.recover)
         tasks.supervise("survey", maintenance.survey)
+        tasks.supervise("tidy", maintenance.tidy)
         try:
-            yield {"new_session": partial(Session, endpoint, lobby, tasks)}
+            yield {
+                "new_session": partial(Session, endpoint, lobby, tasks),
+                "http_connections": HttpConnections(settings, limits),
+            }
         finally:
             tasks.cancel()
             rooms.close()
@@ -71,8 +95,11 @@ def create_app(settings: Settings) -> Starlette:
             bots.close()
 
     return Starlette(
-        routes=[*diagnosis_routes(settings), *routes(lobby, render_metrics)],
-        middleware=[Middleware(GZipMiddleware, compresslevel=6)],
+        routes=[*diagnosis_routes(settings), *routes(lobby, replays, render_metrics)],
+        middleware=[
+            Middleware(PacingMiddleware, settings, scheduler),
+            Middleware(GZipMiddleware, compresslevel=6),
+        ],
         exception_handlers={Refused: refusal_response},
         lifespan=lifespan,
     )
@@ -89,7 +116,7 @@ def uvicorn_config(settings: Settings, workers: int) -> uvicorn.Config:
         partial(create_app, settings),
         factory=True,
         loop="uvloop",
-        http="httptools",
+        http=HttpProtocol,
         ws=_new_session,  # type: ignore[arg-type]
         lifespan="on",
         workers=workers,

@@ -1,14 +1,18 @@
 """Periodic work: refreshing and evicting rooms, pinging sockets, and updating the metrics."""
 
 import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from time import monotonic
 
-from .ops.limits import Limits
+from redis.exceptions import RedisError
+
 from .ops.metrics import Metrics
 from .rooms.registry import Rooms
 from .storage.pipeline import Pipeline, Unavailable
+from .storage.sweep import tidy_indexes
 from .transport.connections import Connections
 
 TICK_SECONDS = 0.25
@@ -16,6 +20,7 @@ ROUND_TICKS = 40
 """Each room and socket is visited once in this many ticks."""
 RECOVERY_SECONDS = 0.5
 """Once Redis has given no trouble for this long, every room reads what lost notices would have told."""
+TIDY_SECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -23,25 +28,31 @@ class Maintenance:
     rooms: Rooms
     connections: Connections
     redis: Pipeline
-    limits: Limits
     metrics: Metrics
+    sweeps: Sequence[Callable[[], None]]
+    """Each is called once a round, to drop what has expired."""
+    queues: Mapping[str, Callable[[], int]]
+    """The depth of each queue, by its name in the metrics."""
 
     async def run(self) -> None:
         """Run for ever. The work is spread over a round of ticks, so that none of it stalls the loop."""
         rooms, connections = list(self.rooms), list(self.connections)
         for tick in count():
+            due = monotonic() + TICK_SECONDS
             await asyncio.sleep(TICK_SECONDS)
+            self.metrics.loop_lag.observe(max(monotonic() - due, 0))
             turn = tick % ROUND_TICKS
             if turn == 0:
                 rooms, connections = list(self.rooms), list(self.connections)
-                self.limits.sweep()
+                for sweep in self.sweeps:
+                    sweep()
             if turn % 4 == 0:
                 self.measure()
                 self.redis.send(b"", ("PING",))  # so that an outage is seen even while no one moves
             for connection in connections[turn::ROUND_TICKS]:
                 connection.keep_alive()
             for room in rooms[turn::ROUND_TICKS]:
-                self.rooms.maintain(room)
+                self.rooms.maintain(room, monotonic())
 
     async def recover(self) -> None:
         """Run for ever, refreshing every room after each spell of trouble with Redis."""
@@ -63,5 +74,13 @@ class Maintenance:
             except Unavailable:
                 await asyncio.sleep(1)
 
+    async def tidy(self) -> None:
+        """Run for ever, clearing the indexes of players who never came back after their lobbies expired."""
+        while True:
+            with suppress(Unavailable, RedisError, OSError):
+                await tidy_indexes(self.redis)
+            await asyncio.sleep(TIDY_SECONDS)
+
     def measure(self) -> None:
-        self.metrics.report(sockets=len(self.connections), rooms=len(self.rooms))
+        depths = {name: depth() for name, depth in self.queues.items()}
+        self.metrics.report(len(self.connections), len(self.rooms), depths)

@@ -1,18 +1,23 @@
 """Requests about a room that exists: entering and leaving it, arranging it, acting and chatting."""
 
 from secrets import token_hex
+from time import time
 
 from msgspec.structs import replace
 
 from duckhall.protocol import Code, Refused, Said
 from duckhall.protocol.messages import Ok
-from duckhall.protocol.requests import Act, Chat, Join, Leave, Watch
+from duckhall.protocol.requests import Act, Chat, Join, Leave, Remove, Start, Watch
 
 from ..rooms import seating
 from ..rooms.room import Move, Room
 from ..rooms.state import RoomState
+from ..storage.pipeline import Unavailable
 from .context import Caller, Lobby
 from .directory import find_room
+
+RESEND_SECONDS = 10
+"""A client that reconnects has sent its unanswered requests again within this time."""
 
 
 async def join(lobby: Lobby, caller: Caller, request: Join) -> None:
@@ -55,11 +60,33 @@ async def arrange(lobby: Lobby, caller: Caller, request: seating.Arrangement) ->
     room = await find_room(lobby, request.room, caller.address, caller.player)
 
     def decide(state: RoomState, now: float) -> None:
-        _check_changes(lobby, state)
-        seating.arrange(state, caller.player, request, now)
+        most = lobby.limits.table_changes
+        if state.arrangements.get(caller.player, 0) >= most and not isinstance(request, Start):
+            raise Refused(Code.LIMIT_REACHED, f"You have changed this room {most} times.")
+        if isinstance(request, Remove) and request.player is None and _is_resent(caller, state, request):
+            seating.arrange(state, caller.player, replace(request, player="nobody"), now)
+        else:
+            seating.arrange(state, caller.player, request, now)
 
-    await room.commits.commit(decide)
+    try:
+        await room.commits.commit(decide)
+    except Unavailable:
+        if isinstance(request, Remove):
+            caller.last_removal = room.code, request.seat, None
+        raise
+    if isinstance(request, Remove):
+        caller.last_removal = room.code, request.seat, request.id
     caller.send(Ok(request.id, room.code))
+
+
+def _is_resent(caller: Caller, state: RoomState, request: Remove) -> bool:
+    """Whether a `remove` that names no player looks like a copy of one that has freed its seat already."""
+    freed_at = state.freed_at.get(request.seat)
+    if freed_at is None:
+        return False
+    if caller.last_removal and caller.last_removal[:2] == (state.code, request.seat):
+        return caller.last_removal[2] in (None, request.id)
+    return freed_at <= caller.opened_at > time() - RESEND_SECONDS
 
 
 async def act(lobby: Lobby, caller: Caller, request: Act) -> None:
@@ -83,6 +110,8 @@ async def chat(lobby: Lobby, caller: Caller, request: Chat) -> None:
         raise Refused(Code.NOT_IN_ROOM, "Join or watch the room before you chat in it.")
     if not said.text:
         raise Refused(Code.BAD_MESSAGE, "There is nothing to say.")
+    lobby.limits.chat.check(caller.player)
+    lobby.limits.chat_by_address.spend(caller.address)
     lobby.limits.chat.spend(caller.player)
     await room.chat.say(said, room.peers)
     if not room.audience:
@@ -102,25 +131,22 @@ def admit(
     for old in list(caller.rooms.values()):
         if old.over and old is not room and old.audience[caller].live:
             old.release(caller)
-    caller.rooms[room.code] = room
+    caller.follow(room)
     room.admit(caller, id, playing, after, mark)
 
 
 def check_space(lobby: Lobby, caller: Caller, room: Room | None = None) -> None:
     """Refuse a caller who may not follow one more room."""
+    if room and caller in room.audience:
+        return
     most = lobby.limits.rooms_per_socket
-    if len(caller.rooms) >= most and not (room and caller in room.audience):
+    if len(caller.rooms) >= most:
         raise Refused(Code.LIMIT_REACHED, f"This socket follows {most} rooms. Leave one first.")
+    lobby.limits.followed.check(caller.address)
 
 
 async def _known_room(lobby: Lobby, caller: Caller, typed: str) -> Room:
     return caller.rooms.get(typed) or await find_room(lobby, typed, caller.address, caller.player)
-
-
-def _check_changes(lobby: Lobby, state: RoomState) -> None:
-    most = lobby.limits.table_changes
-    if len(state.entries) - (state.match.step if state.match else 0) >= most:
-        raise Refused(Code.LIMIT_REACHED, f"This room's seats and options have changed {most} times.")
 
 
 async def _index_seat(lobby: Lobby, caller: Caller, room: Room) -> None:
@@ -128,9 +154,8 @@ async def _index_seat(lobby: Lobby, caller: Caller, room: Room) -> None:
 
     def is_new(state: RoomState) -> bool:
         seat = state.table.seats[seating.seat_for(state, caller.player)]
-        if new := not state.over and (seat.free or seat.away == "left"):
-            _check_changes(lobby, state)
-        return new
+        return not state.over and (seat.free or seat.away == "left")
 
     if await room.commits.read(is_new):
+        lobby.limits.sittings.spend(f"{caller.address} {room.code}", f"{caller.player} {room.code}")
         await lobby.store.remember(caller.player, room.code, lobby.limits.rooms_per_player)

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from duckhall.engine import Game
 
+from ..ops.fairness import Scheduler
 from ..ops.limits import Limits
 from ..ops.settings import Settings
 from ..rooms.broadcast import Client
@@ -19,6 +20,7 @@ class Lobby:
     games: Mapping[str, Game]
     rooms: Rooms
     store: Store
+    scheduler: Scheduler
     limits: Limits
     settings: Settings
 
@@ -30,5 +32,11 @@ class Caller(Client, Protocol):
     token: str
     rooms: dict[str, Room]
     """The rooms that it follows, by code."""
+    opened_at: float
+    """When it connected, in seconds since 1970."""
+    last_removal: tuple[str, int, str | None] | None
+    """The room, seat and id of its latest `remove`. The id is None if it never learned the outcome."""
 
     def sign_in(self, player: str, token: str) -> None: ...
+
+    def follow(self, room: Room) -> None: ...

@@ -38,7 +38,9 @@ async def create(lobby: Lobby, caller: Caller, request: Create) -> None:
     for attempt in count():  # a second attempt means that the code was someone else's
         code = code_from(f"{caller.token} {attempt} {key}")
         if request.public:
-            lobby.store.advertise(code)  # so that every server lists it once this is answered
+            lobby.store.advertise(
+                code, caller.address, player
+            )  # so that every server lists it once this is answered
         await lobby.store.remember(player, code, lobby.limits.rooms_per_player)
         commits = lobby.rooms.get(code).commits
         if (await commits.commit(open_room, enter, fresh=commits.seq > 0)).creator == player:

@@ -21,9 +21,8 @@ from ..storage.outside_redis import inspect_redis
 from ..storage.pipeline import Pipeline, Unavailable, script
 from ..storage.private_redis import FolderInUse, private_redis, socket_of
 from ..storage.steps import decode_game_step, decode_step, now_ms, unseal
-from ..storage.store import CHAT, DAY_MS, PLAYER, ROOM, SETTLE_SECONDS
-
-SCAN_BATCH = 500
+from ..storage.store import CHAT, DAY_MS, PLAYER, ROOM
+from ..storage.sweep import scan, tidy_index
 
 _ENDS = script("""
 local type = redis.call('TYPE', KEYS[1]).ok
@@ -113,25 +112,17 @@ class _Pruning:
                         found.damaged.append(key.decode(errors="replace"))
             if self._doomed:
                 async for keys in self._scan(PLAYER, "TYPE", "zset"):
-                    await asyncio.gather(*map(self._tidy_index, keys))
+                    await asyncio.gather(*(tidy_index(self._redis, key) for key in keys))
         finally:
             await self._redis.close()
         return found
 
     async def _scan(self, prefix: bytes, *filters: str) -> AsyncIterator[set[bytes]]:
-        seen: set[bytes] = set()  # a scan may give a key twice
-        for primary in await self._redis.survey():
-            connection, cursor = self._redis.connection(primary), None
-            try:
-                while cursor != b"0":
-                    await connection.send_command(
-                        "SCAN", cursor or 0, "MATCH", prefix + b"*", "COUNT", SCAN_BATCH, *filters
-                    )
-                    cursor, keys = await asyncio.wait_for(connection.read_response(), 10)
-                    yield set(keys) - seen
-                    seen.update(keys)
-            finally:
-                await connection.disconnect(nowait=True)
+        """The keys with this prefix, each once."""
+        seen: set[bytes] = set()
+        async for keys in scan(self._redis, prefix, *filters):
+            yield set(keys) - seen
+            seen.update(keys)
 
     async def _prune_room(self, key: bytes) -> Kind | None:
         key_type, *ends = await self._redis.call(key, b"EVALSHA", _ENDS, 1, key)
@@ -162,9 +153,3 @@ class _Pruning:
             return Kind.RECENT
         ended = any(isinstance(fact, Ended) for fact in step.facts or ())
         return Kind.FINISHED if ended or (step.table and step.table.rematch) else Kind.UNFINISHED
-
-    async def _tidy_index(self, key: bytes) -> None:
-        """A server tidies a player's index only when that player returns."""
-        for code in await self._redis.call(key, b"ZRANGEBYSCORE", key, 0, now_ms() - SETTLE_SECONDS * 1000):
-            if not await self._redis.call(ROOM + code, b"EXISTS", ROOM + code):
-                await self._redis.call(key, b"ZREM", key, code)

@@ -2,12 +2,19 @@
 
 from typing import Protocol
 
+import structlog
+
 from duckhall.protocol import Refused, Table, Waiting
 from duckhall.protocol.codec import encode
 from duckhall.protocol.messages import Message
 
 from .state import RoomState
-from .updates import ack_of, for_seat, shared_update
+from .updates import ack_of, for_seat, shared_update, update_for
+
+CROWD = 16
+"""In a larger audience, spectators are written to in their own turns, so that they delay no player."""
+
+log = structlog.get_logger()
 
 
 class Client(Protocol):
@@ -18,8 +25,19 @@ class Client(Protocol):
     words: bool
     """Whether it wants each event as a sentence too."""
     closed: bool
+    unanswered: int
+    """The weight of its requests that wait for an answer."""
+
+    @property
+    def congested(self) -> bool:
+        """Whether it has fallen behind in reading."""
 
     def write(self, payload: bytes, /) -> None: ...
+
+    def write_all(self, payloads: list[bytes]) -> None: ...
+
+    def write_later(self, payload: bytes) -> None:
+        """Write in this client's turn. Messages keep their order."""
 
     def send(self, message: Message) -> None: ...
 
@@ -53,13 +71,18 @@ class Follower:
     ) -> None:
         """Send the state's latest step to this follower alone."""
         self.find_seat(state.table)
-        seat, words = self.seat, self.client.words
-        update = encode(shared_update(state, waiting, first, words, reset, seat))
-        self.client.write(update if seat is None else for_seat(update, state, seat, waiting, words))
+        self.client.write(update_for(state, self.seat, waiting, self.client.words, first, reset))
 
 
 class Audience(dict[Client, Follower]):
-    __slots__ = ()
+    __slots__ = ("missed",)
+
+    def __init__(self) -> None:
+        self.missed: list[Follower] = []
+        """Followers whose update could not be made. They are not live until the room resends it."""
+
+    def seated(self) -> list[Follower]:
+        return [follower for follower in self.values() if follower.seat is not None]
 
     def broadcast(
         self, state: RoomState, waiting: Waiting | None, sender: Client | None = None, id: str = ""
@@ -69,23 +92,32 @@ class Audience(dict[Client, Follower]):
             for follower in self.values():
                 follower.find_seat(table)
         encoded = [b"", b""]  # without words, and with them
-        acked, private = False, state.game.private
+        acked, private, crowd = False, state.game.private, len(self) > CROWD
         for client, follower in self.items():
-            if follower.live:
+            if not follower.live:
+                continue
+            try:
                 words, seat = client.words, follower.seat
                 if private and seat is not None:
                     update = encode(shared_update(state, waiting, False, words, seat=seat))
                 elif not (update := encoded[words]):
                     update = encoded[words] = encode(shared_update(state, waiting, False, words))
                 if seat is None:
-                    client.write(update)
+                    (client.write_later if crowd else client.write)(update)
                 elif client is sender:
                     client.write(for_seat(update, state, seat, waiting, words, ack_of(id)))
                     acked = True
                 else:
                     client.write(for_seat(update, state, seat, waiting, words))
+            except Exception:
+                if not self.missed:
+                    log.exception("broadcast_failed", room=state.code)
+                follower.live = False
+                self.missed.append(follower)
         return acked
 
     def write(self, message: bytes) -> None:
+        """Send everyone a message that is not an update."""
+        crowd = len(self) > CROWD
         for client in self:
-            client.write(message)
+            (client.write_later if crowd else client.write)(message)

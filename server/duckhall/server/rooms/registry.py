@@ -1,15 +1,22 @@
 """The rooms that this server has in memory."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
 
 from .room import Room
 from .services import Services
+
+IDLE_SECONDS = 10
+CLOSING_SECONDS = 1
 
 
 class Rooms:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._rooms: dict[str, Room] = {}
+        self._holds: dict[object, float] = {}
+        """When each request that is being served began, oldest first."""
 
     def __len__(self) -> int:
         return len(self._rooms)
@@ -22,8 +29,17 @@ class Rooms:
         room = self._rooms.get(code)
         if room is None:
             room = self._rooms[code] = Room(code, self._services)
-        room.used = True
+        room.used_at = monotonic()
         return room
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """No room that is used inside this block is evicted before it ends."""
+        self._holds[token := object()] = monotonic()
+        try:
+            yield
+        finally:
+            del self._holds[token]
 
     def on_notice(self, notice: bytes, code: str) -> None:
         room = self._rooms.get(code)
@@ -35,14 +51,18 @@ class Rooms:
             if room.audience:
                 room.refresh()
 
-    def maintain(self, room: Room) -> None:
-        """Refresh a room that is in use, or evict one that no one has asked for since the last call."""
+    def maintain(self, room: Room, now: float) -> None:
+        """Refresh a room that has an audience, or evict one that no one has used for a while."""
         if room.audience:
             room.refresh()
-        elif room.idle and not room.used:
+        elif room.used_at < min(now - IDLE_SECONDS, next(iter(self._holds.values()), now)) and room.idle:
             self._rooms.pop(room.code).close()
-        room.used = False
 
     def close(self) -> None:
+        """The server is stopping. Say so in each room, and seal as many as a moment allows."""
         for room in self:
             room.presence.flush()
+        ends = monotonic() + CLOSING_SECONDS
+        for room in self:
+            if monotonic() < ends:
+                room.seal_if_abandoned()

@@ -1,7 +1,8 @@
 """A room on this server. It connects the commit loop to the audience, timer, presence and chat."""
 
-import asyncio
 from collections.abc import Collection
+from contextlib import suppress
+from time import monotonic
 
 import structlog
 
@@ -9,9 +10,10 @@ from duckhall.protocol import Code, Refused
 from duckhall.protocol.messages import Error, Ok
 from duckhall.protocol.requests import Act
 
-from ..storage.steps import seal
+from ..ops.metrics import COMMIT_SAMPLE
 from ..storage.store import ARRIVED, MOVED, SPOKE, Store
 from . import seating
+from .backlog import PAGE_STEPS, Backlog
 from .broadcast import Audience, Client, Follower
 from .chat import Chat
 from .clock import Clock
@@ -21,8 +23,8 @@ from .services import Services
 from .state import RoomState
 from .timer import Timer
 
-BACKLOG_SLICE = 20
-"""How many steps of a backlog are folded before other work gets a turn."""
+ADVERTISE_SECONDS = 5
+"""A listed room renews its entry at most this often."""
 
 log = structlog.get_logger()
 
@@ -30,17 +32,20 @@ log = structlog.get_logger()
 class Move(Job):
     """A player's act. It needs no task: it runs from the socket's callback to Redis's."""
 
-    __slots__ = ("answered", "client", "request")
+    __slots__ = ("answered", "client", "request", "weight")
 
-    def __init__(self, client: Client, request: Act) -> None:
+    def __init__(self, client: Client, request: Act, weight: int = 1) -> None:
         self.client = client
         self.request = request
+        self.weight = weight
         self.answered = False
+        client.unanswered += weight
 
     def decide(self, state: RoomState, now: float) -> None:
         seating.act(state, self.client.player, self.request, now)
 
     def done(self, refusal: Refused | None) -> None:
+        self.client.unanswered -= self.weight
         if refusal:
             self.client.refuse(self.request.id, refusal)
         elif not self.answered:
@@ -66,16 +71,16 @@ class Room:
         self.peers: Collection[bytes] = ()
         """The channels of the other servers in this room."""
         self.over = False
-        self._prompt = 0
-        self._awaited: Collection[int] = ()
-        """With `over`, these are as committed, while the state may be a step ahead."""
+        """As committed, while the state may be a step ahead."""
         self._leading = False
         """This server committed the last step."""
         self._services = services
-        self.used = True
+        self._advert = b""
+        self._advertised_at = 0.0
+        self.used_at = 0.0
         self.audience = Audience()
-        self.commits = CommitLoop(code, services.games, services.store, self, Clock())
-        self.timer = Timer(self.commits, services)
+        self.commits = CommitLoop(code, services.games, services.store, services.scheduler, self, Clock())
+        self.timer = Timer(self.commits, self.audience, services)
         self.chat = Chat(code, services.store, self.audience)
         self.presence = PresenceTracker(code, services.store, self.audience, self._on_peers)
 
@@ -88,56 +93,92 @@ class Room:
     ) -> None:
         """Answer a request to enter, and bring the client up to date. Call it only from a job."""
         state, seq = self.commits.state, self.commits.seq
-        if not self.audience:
-            self.timer.resume(state, grace=not self._leading)
         follower = self.audience[client] = Follower(client, playing)
         follower.find_seat(state.table)
+        if (follower.seat is not None) != self.timer.conditions.attended:
+            self._pause_or_resume(state)
         waiting = self.timer.waiting(state)
         reset = after is not None and (
             after > seq or (mark is not None and mark.encode() != state.mark(after))
         )
         client.send(Ok(id, self.code, reset, seq, waiting))
-        if after is None or reset or after >= seq - 1:
+        if after == seq and not reset:
             follower.live = True
-            if after != seq or reset:
-                follower.send_update(state, waiting, first=True)
+        elif after is None or reset or after == seq - 1:
+            self._go_live(follower, state, first=True)
         else:
             self._services.tasks.spawn(self._send_backlog(follower, after))
-        for line in self.chat.lines:
-            client.write(line)
+        client.write_all(self.chat.lines)
         self._announce(changed=True)
         self.timer.schedule(state)
 
     async def _send_backlog(self, follower: Follower, after: int) -> None:
-        """Fold the log again for one follower, as fast as its socket drains, until it has caught up."""
-        commits, client = self.commits, follower.client
-        past = RoomState(self.code, self._services.games)
-        while self.audience.get(client) is follower and not follower.live:
-            seq = len(past.entries)
-            if seq == commits.seq:
-                follower.live = True
-                return
-            entry = commits.state.entries[seq]
-            past.fold(entry, past.decode(entry))
-            if seq >= after:
-                answered = follower.seat in past.movers and follower.seat not in self._awaited
-                settled = past.prompt < self._prompt or answered
-                follower.send_update(past, None if settled else self.timer.waiting(past), first=seq == after)
+        """Send the updates since `after` in the client's turns, as fast as it reads, and then go live."""
+        commits, client, scheduler = self.commits, follower.client, self._services.scheduler
+        backlog, owner = Backlog(self._services.backlogs, follower, after), (client.address, client.player)
+
+        def behind() -> bool:
+            return self.audience.get(client) is follower and not follower.live
+
+        def send_some() -> None:
+            if behind() and backlog.sent < commits.seq - 1 and not client.congested:
+                backlog.send_some(commits.state, commits.seq - 1)
+
+        def finish(state: RoomState) -> None:
+            """The last stretch is sent from a job, so that no step can come between it and going live."""
+            for _ in range(PAGE_STEPS):
+                if commits.seq - backlog.sent <= 2 * PAGE_STEPS:
+                    send_some()
+            if behind() and backlog.sent == commits.seq - 1:
+                self._go_live(follower, state, backlog.first)
+
+        while behind():
+            try:
                 await client.drained()
-            if seq % BACKLOG_SLICE == BACKLOG_SLICE - 1:
-                await asyncio.sleep(0)
+                await scheduler.run(owner, send_some)
+                if (
+                    behind()
+                    and (left := commits.seq - backlog.sent) <= PAGE_STEPS
+                    and (left == 1 or not backlog.first)
+                ):
+                    await commits.read(finish)
+            except Exception as error:
+                if not (isinstance(error, Refused) and error.code.retryable):
+                    return self._give_up_on(follower)
+
+    def _go_live(self, follower: Follower, state: RoomState, first: bool, reset: bool = False) -> None:
+        """Send the latest step, and every later one as it comes."""
+        try:
+            follower.send_update(state, self.timer.waiting(state), first, reset)
+            follower.live = True
+        except Exception:
+            self._give_up_on(follower)
+
+    def _give_up_on(self, follower: Follower) -> None:
+        """Tell a follower that the game cannot show itself. Its steps are safe, and others play on."""
+        log.exception("update_failed", room=self.code)
+        if self.audience.get(follower.client) is follower:
+            message = f"The game in room {self.code} met a fault of its own. Nothing has been lost."
+            follower.client.send(Error(Code.INTERNAL, message, room=self.code))
+            self.release(follower.client)
 
     def release(self, client: Client) -> None:
         """Stop sending to a client."""
-        del self.audience[client]
+        follower = self.audience.pop(client)
+        self.used_at = monotonic()
         client.unfollow(self.code)
         self.presence.announce(changed=True)
-        if not self.audience:
-            self._set_leading(False)
-            self.timer.pause()
+        if follower.seat is not None:
+            self._pause_or_resume(self.commits.state)
+
+    def seal_if_abandoned(self) -> None:
+        """Store a game that everyone has left as compactly as a finished one."""
+        if self.commits.state.match and not (self.audience or self.peers):
+            self.commits.seal()
 
     def close(self) -> None:
-        """Break the cycles, so that the memory is freed now and not at the next full collection."""
+        """Seal the room, and break its cycles so that its memory is freed before the next collection."""
+        self.seal_if_abandoned()
         del self.commits, self.timer, self.presence
 
     def on_notice(self, notice: bytes) -> None:
@@ -162,7 +203,10 @@ class Room:
         state = self.commits.state
         if not self._leading:
             self._set_leading(True)
-        self._services.metrics.unreported_steps += 1
+        metrics = self._services.metrics
+        metrics.unreported_steps += 1
+        if metrics.unreported_steps % COMMIT_SAMPLE == 1:
+            metrics.commit_time.observe(self.commits.clock.now() - self.commits.decided_at)
         waiting = self.timer.waiting(state)
         if type(job) is Move:
             job.answered = self.audience.broadcast(state, waiting, job.client, job.request.id)
@@ -177,8 +221,12 @@ class Room:
     def learned(self, open: bool) -> None:
         state = self.commits.state
         self._set_leading(False)
-        self.audience.broadcast(state, self.timer.waiting(state) if open else None)
+        if self.audience:
+            self.audience.broadcast(state, self.timer.waiting(state) if open else None)
         self._after_step(state)
+
+    def rolled_back(self) -> None:
+        self.timer.schedule(self.commits.state)
 
     def replaced(self) -> None:
         state = self.commits.state
@@ -188,16 +236,30 @@ class Room:
             for client in list(self.audience):
                 client.send(Error(Code.NO_SUCH_ROOM, f"Room {self.code} no longer exists.", room=self.code))
                 self.release(client)
-        elif self.audience:
-            self.timer.resume(state, grace=True)
-            for follower in self.audience.values():
-                follower.live = True
-                follower.send_update(state, self.timer.waiting(state), first=True, reset=True)
-        self._after_step(state)
+        for follower in self.audience.values():
+            follower.find_seat(state.table)
+        self._pause_or_resume(state)
+        for follower in list(self.audience.values()):
+            self._go_live(follower, state, first=True, reset=True)
+        self.over = state.over
+        self.timer.schedule(state)
 
     def _after_step(self, state: RoomState) -> None:
-        self.over, self._prompt, self._awaited = state.over, state.prompt, state.movers
+        self.over = state.over
+        while self.audience.missed:
+            self._services.tasks.spawn(self._send_backlog(self.audience.missed.pop(), self.commits.seq - 1))
+        if state.last.table and self.audience:
+            self._pause_or_resume(state)
         self.timer.schedule(state)
+
+    def _pause_or_resume(self, state: RoomState) -> None:
+        """Run the timer only while a seated player is here."""
+        attended = any(follower.seat is not None for follower in self.audience.values())
+        if attended and not self.timer.conditions.attended:
+            self.timer.resume(state, grace=not self._leading)
+        elif self.timer.conditions.attended and not attended:
+            self._set_leading(False)
+            self.timer.pause()
 
     def _set_leading(self, leading: bool) -> None:
         self._leading = leading
@@ -206,7 +268,17 @@ class Room:
     def _announce(self, changed: bool = False) -> None:
         self.presence.announce(changed)
         if self.commits.state.listed:
-            self._services.store.advertise(self.code)
+            self._advertise(self.commits.state.table.host)
+
+    def _advertise(self, host: str) -> None:
+        """Keep the room in the public list, on the account of its host or else of someone in it."""
+        if not self.audience or monotonic() - self._advertised_at < ADVERTISE_SECONDS:
+            return
+        client = next((one for one in self.audience if one.player == host), None) or next(iter(self.audience))
+        with suppress(Refused):
+            self._services.limits.listings.spend(client.address, client.player)
+            self._advert = self._services.store.advertise(self.code, client.address, host)
+            self._advertised_at = monotonic()
 
     def _on_peers(self, peers: list[bytes], arrived: bool) -> None:
         if arrived:  # until now, no one knew to notify this server
@@ -222,15 +294,16 @@ class Room:
         """Bring the indexes into line with the last step. If this is lost, their next reader does it."""
         store, step = self._services.store, state.last
         if state.listed:
-            store.advertise(self.code)
-        elif step.content and state.table.public:
-            store.withdraw(self.code)
+            self._advertise(state.table.host)
+        elif self._advert:
+            store.withdraw(self._advert)
+            self._advert, self._advertised_at = b"", 0.0
         if step.removed:
             store.forget(step.removed, self.code)
             self.presence.announce(changed=True)
         if self.over and step.facts is not None:
             log.info("game_over", room=self.code, game=state.table.game, steps=self.commits.seq)
-            store.seal(self.code.encode(), seal(state.entries))
+            self.commits.seal()
             for seat in state.table.seats:
                 if seat.player:
                     store.forget(seat.player, self.code)

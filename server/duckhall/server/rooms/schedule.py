@@ -1,5 +1,6 @@
 """What a room does unasked, and when: bots move, turns time out, and quick matches fill. It is pure."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import inf
 
@@ -21,7 +22,7 @@ class Conditions:
     quick_seconds: float
     """How long a quick match waits for people."""
     attended: bool = False
-    """Someone is in the room on this server. A room with no one in it is paused."""
+    """A seated player is in the room on this server. With only spectators, or no one, a room is paused."""
     deferring: bool = False
     """Another server in the room may have committed last."""
     grace_until: float = 0.0
@@ -54,6 +55,11 @@ def _move_due(state: RoomState, conditions: Conditions, seat: int) -> float:
     return state.since if conditions.deferring else 0
 
 
+def plays_itself(state: RoomState, present: Iterable[int | None]) -> bool:
+    """Whether bots stand in for all the seats whose players are present, so that no one waits to move."""
+    return all(seat is None or state.table.seats[seat].bot for seat in present)
+
+
 def grace_on_waking(state: RoomState, now: float) -> float:
     """Until when no turn may time out in a room that resumes. A turn that ran out meanwhile starts again."""
     expired = any(state.deadline(seat) < now for seat in state.movers)
@@ -61,12 +67,14 @@ def grace_on_waking(state: RoomState, now: float) -> float:
 
 
 def ms_left(state: RoomState, conditions: Conditions, seat: int, now: float) -> int | None:
-    """What an awaited seat's clock shows, or None if there is no clock."""
+    """What an awaited seat's clock shows, or None if no clock is running."""
     if not state.table.turn_seconds:
         return None
     # Another server may give no grace, so the stored deadline is the one to tell while it stands.
     left = state.deadline(seat) - now
-    return int(left * 1000) if left > 0 else _ms(conditions.grace_until - now)
+    if left > 0:
+        return int(left * 1000)
+    return _ms(conditions.grace_until - now) if conditions.attended else None
 
 
 def waiting(state: RoomState, conditions: Conditions, now: float) -> Waiting | None:

@@ -79,6 +79,8 @@ def arrange(state: RoomState, player: str, request: Arrangement, now: float) -> 
                 raise Refused(Code.ROOM_FULL, f"Seat {number} is taken.")
             table = with_seat(table, number, bot)
         case Remove(seat=number):
+            if request.player not in (None, table.seats[number].player):
+                return  # whoever was meant has gone
             removed = table.seats[number].player
             table = _vacated(table, number)
         case Start():

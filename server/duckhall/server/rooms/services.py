@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 from duckhall.engine import Game
 
+from ..ops.fairness import Scheduler
+from ..ops.limits import Limits
 from ..ops.metrics import Metrics
 from ..ops.tasks import Tasks
 from ..storage.store import Store
+from .backlog import BacklogCache
 from .bot_pool import BotPool
 
 
@@ -16,6 +19,9 @@ class Services:
     games: Mapping[str, Game]
     store: Store
     bots: BotPool
+    backlogs: BacklogCache
+    scheduler: Scheduler
+    limits: Limits
     tasks: Tasks
     metrics: Metrics
     quick_seconds: float

@@ -72,6 +72,10 @@ class RoomState:
         """When the prompt opened or, before the deal, when the room was made."""
         self.lobby_steps = 0
         """How many steps came before the deal."""
+        self.arrangements: dict[str, int] = {}
+        """How many times each player has changed the room as its host."""
+        self.freed_at: dict[int, float] = {}
+        """When the host last freed each seat."""
         self._moved_by = bytearray()
         """Who made each step of the match."""
         self._strikes = bytearray()
@@ -86,6 +90,11 @@ class RoomState:
     def listed(self) -> bool:
         """Whether the room belongs in the list of open public rooms."""
         return bool(self.entries) and not self.match and self.table.public and bool(self.table.host)
+
+    @property
+    def whole(self) -> bool:
+        """False if the game raised part-way through a step."""
+        return self.match is None or len(self.match.steps) == len(self._moved_by) > 0
 
     def mark(self, seq: int) -> bytes:
         return self.entries[seq - 1][:MARK_LENGTH] if 0 < seq <= len(self.entries) else b""
@@ -112,6 +121,7 @@ class RoomState:
         twin.entries, twin.match = self.entries.copy(), self.match and self.match.copy()
         twin._moved_by, twin._strikes = self._moved_by.copy(), self._strikes.copy()
         twin._timed_out_in, twin._reclaimed_at = self._timed_out_in.copy(), self._reclaimed_at.copy()
+        twin.arrangements, twin.freed_at = self.arrangements.copy(), self.freed_at.copy()
         return twin
 
     def decode(self, entry: bytes) -> Step[Fact]:
@@ -203,7 +213,9 @@ class RoomState:
     def _take_table(self, step: Step[Fact], table: Table) -> None:
         if not self.entries:
             self.seed, self.creator, self.since = step.seed, table.host, step.at / 1000
-        elif self.match and step.facts is None:
+        elif not self.match:
+            self._note_arrangement(step, table)
+        elif step.facts is None:
             for number, (before, after) in enumerate(zip(self.table.seats, table.seats, strict=True)):
                 if before.away and not after.away:
                     self._strikes[number] = 0
@@ -212,3 +224,15 @@ class RoomState:
         self.table = table
         if step.removed:
             self.removed += (step.removed,)
+
+    def _note_arrangement(self, step: Step[Fact], table: Table) -> None:
+        """Keep account of a change to the lobby, unless someone only sat down or left."""
+        old = self.table
+        if step.removed or {one.player for one in old.seats} - {""} == {one.player for one in table.seats} - {
+            ""
+        }:
+            self.arrangements[old.host] = self.arrangements.get(old.host, 0) + 1
+            if len(old.seats) == len(table.seats):
+                for number, (before, after) in enumerate(zip(old.seats, table.seats, strict=True)):
+                    if after.free and not before.free:
+                        self.freed_at[number] = step.at / 1000

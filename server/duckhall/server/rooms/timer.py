@@ -5,41 +5,54 @@ Every server in the room runs a timer, which commits like anyone else, so each t
 
 import asyncio
 from math import inf
-from time import time
+from time import monotonic, time
 
-from duckhall.bots import QUICK, bot_of, stand_in
+import structlog
+
+from duckhall.bots import random, stand_in
 from duckhall.engine import Match
-from duckhall.protocol import Action, Refused, Waiting
+from duckhall.protocol import Action, Code, Refused, Waiting
 
-from ..storage.steps import BOT, CLOCK
+from ..ops.fairness import Owner
+from ..storage.steps import BOT, CLOCK, By
+from .broadcast import Audience
 from .commits import CommitLoop, Job
-from .schedule import GRACE_SECONDS, Conditions, grace_on_waking, next_due, waiting
+from .schedule import GRACE_SECONDS, Conditions, grace_on_waking, next_due, plays_itself, waiting
 from .seating import fill_with_bots
 from .services import Services
 from .state import RoomState
 
+MOVE_COST = 0.0002
+"""The seconds that committing and broadcasting a move is charged as."""
 RETRY_SECONDS = 0.5
+LONGEST_RETRY_SECONDS = 30
+"""The wait grows to this while the game keeps raising."""
 STALL_SECONDS = 2
 """A timer that fires this late shows that the process was frozen."""
 
+log = structlog.get_logger()
+
 
 class Timer(Job):
-    def __init__(self, commits: CommitLoop, services: Services) -> None:
+    def __init__(self, commits: CommitLoop, audience: Audience, services: Services) -> None:
         self.conditions = Conditions(services.quick_seconds)
         self._commits = commits
+        self._audience = audience
         self._clock = commits.clock
         self._services = services
         self._handle: asyncio.TimerHandle | None = None
         self._set_for = inf
         self._retry_at = 0.0
+        self._retry_seconds = RETRY_SECONDS
+        self._deferred = False
         self._troubled_at = 0.0
         self._queued = False
         self._choices: dict[int, tuple[int, Action]] = {}
-        """What each seat's slow bot chose, and for which prompt."""
+        """What each slow bot chose, and for which prompt. A pause replaces it, to disown thinking."""
 
     @property
     def idle(self) -> bool:
-        return not self.conditions.thinking
+        return not (self._queued or self.conditions.thinking)
 
     def resume(self, state: RoomState, grace: bool) -> None:
         self.conditions.attended = True
@@ -48,7 +61,7 @@ class Timer(Job):
 
     def pause(self) -> None:
         self.conditions.attended = False
-        self._choices.clear()
+        self._choices = {}
         self._cancel()
 
     def waiting(self, state: RoomState) -> Waiting | None:
@@ -76,16 +89,31 @@ class Timer(Job):
         due, seat = next_due(state, self._current())
         if due > now:
             return
+        began = monotonic()
         if seat is None or state.match is None:
             fill_with_bots(state, now)
-        elif action := self._choose(state, state.match, seat):
-            state.move(state.match, seat, action, BOT if state.movers[seat] == BOT else CLOCK, now)
+        elif (action := self._choose(state, state.match, seat)) is not None:
+            self._move(state, state.match, seat, action, now)
+        if not self._deferred:
+            self._services.scheduler.charge(self.owner[0], monotonic() - began + MOVE_COST)
 
     def done(self, refusal: Refused | None) -> None:
         self._queued = False
         if refusal:
-            self._retry_at = self._clock.now() + RETRY_SECONDS
+            self._retry_at = self._clock.now() + self._retry_seconds
+        faulty = refusal and refusal.code is not Code.UNAVAILABLE
+        self._retry_seconds = min(2 * self._retry_seconds, LONGEST_RETRY_SECONDS) if faulty else RETRY_SECONDS
         self.schedule(self._commits.state)
+
+    def _move(self, state: RoomState, match: Match, seat: int, action: Action, now: float) -> None:
+        by: By = BOT if state.movers[seat] == BOT else CLOCK
+        try:
+            state.move(match, seat, action, by, now)
+        except Refused as refusal:
+            if not state.whole:
+                raise
+            log.error("bot_failed", room=state.code, seat=seat, cause=refusal.message)
+            state.move(match, seat, random(match.turn(seat)), by, now)
 
     def _current(self) -> Conditions:
         """The conditions, with grace for any new trouble with Redis."""
@@ -109,24 +137,41 @@ class Timer(Job):
         self._submit()
 
     def _submit(self) -> None:
-        if not self._queued:
-            self._queued = True
+        """Queue the job, at the expense of the player present who is asking least of the server."""
+        seated, scheduler = self._audience.seated(), self._services.scheduler
+        if self._queued or not seated:
+            return
+        self._queued = True
+        self.owner = min([(one.client.address, one.client.player) for one in seated], key=self._load)
+        self._deferred = not scheduler.within_share(self.owner[0]) or plays_itself(
+            self._commits.state, [one.seat for one in seated]
+        )
+        if self._deferred:
+            scheduler.defer(self.owner, lambda: self._commits.submit(self), MOVE_COST)
+        else:
             self._commits.submit(self)
+
+    def _load(self, owner: Owner) -> tuple[tuple[int, int], bool, tuple[int, int]]:
+        scheduler, thinkers = self._services.scheduler, self._services.bots.slots.waiting
+        return thinkers.load(owner), not scheduler.within_share(owner[0]), scheduler.queue.load(owner)
 
     def _choose(self, state: RoomState, match: Match, seat: int) -> Action | None:
         """The bot's move, or None if it is thinking in another process."""
-        prompt, action = self._choices.pop(seat, (None, None))
+        choices, bots, game, owner = self._choices, self._services.bots, state.game, self.owner
+        prompt, action = choices.pop(seat, (None, None))
         if prompt == state.prompt:
             return action
-        bot, turn = state.table.seats[seat].bot or stand_in(state.game), match.turn(seat, state.code)
-        if bot in QUICK:
-            return bot_of(state.game, bot)(turn)
+        bot, turn = state.table.seats[seat].bot or stand_in(game), match.turn(seat, state.code)
+        if (action := bots.decide_now(game, bot, turn)) is not None:
+            return action
 
         async def think(prompt: int) -> None:
             try:
-                self._choices[seat] = prompt, await self._services.bots.think(bot, turn)
+                action = await bots.think(game, bot, turn, owner, lambda: choices is self._choices)
             finally:
                 self.conditions.thinking -= {seat}
+            if action is not None:
+                choices[seat] = prompt, action
             self._submit()
 
         self.conditions.thinking |= {seat}

@@ -54,6 +54,19 @@ def for_seat(
     return b"".join((shared[:-1], b',"you":', you, prompt, ack, b"}"))
 
 
+def update_for(
+    state: RoomState,
+    seat: int | None,
+    waiting: Waiting | None,
+    words: bool,
+    first: bool = False,
+    reset: bool = False,
+) -> bytes:
+    """The whole encoded update for one seat, or for a spectator."""
+    update = encode(shared_update(state, waiting, first, words, reset, seat))
+    return update if seat is None else for_seat(update, state, seat, waiting, words)
+
+
 def _labels(match: Match, actions: tuple[Action, ...]) -> tuple[str, ...]:
     view, label = match.rules.view(), match.game.types.label
     return tuple([label(action, view) for action in actions])

@@ -83,6 +83,11 @@ class Pipeline:
         """When a command last failed, or first worked again."""
 
     @property
+    def queued(self) -> int:
+        """How many commands wait to be sent."""
+        return sum(len(node.queue) for node in self._nodes.values())
+
+    @property
     def home(self) -> Address:
         """A node that is thought to be up. It gets the keys whose owner is not known."""
         return self._home.address

@@ -2,7 +2,8 @@
 
 import secrets
 from collections.abc import Collection, Iterable
-from typing import Any
+from hashlib import blake2b
+from typing import Any, NamedTuple
 
 from duckhall.protocol import Code, Refused
 
@@ -25,14 +26,14 @@ TICKET = b"duckhall:ticket:"
 SERVER = b"duckhall:server:"
 """The channel of one server."""
 LOBBY = b"duckhall:lobby"
-"""A sorted set of rooms that may be open, by when someone was last seen in them."""
+"""A sorted set of adverts for rooms that may be open, by when someone was last seen in them."""
 
 DAY_MS = 24 * 3600 * 1000
 PRESENCE_MS = 25_000
 SETTLE_SECONDS = 60
 """An index entry younger than this may be waiting for its commit."""
 CHAT_LINES = 50
-LISTED_ROOMS = 50
+ADVERTS_READ = 2000
 
 # A notice is one of these bytes, then a room's code.
 MOVED, ARRIVED, SPOKE = b"m", b"a", b"s"
@@ -100,6 +101,16 @@ if type(code) == 'string' and code ~= full then return code end
 redis.call('SET', KEYS[1], fresh, 'PX', wait)
 return fresh
 """)
+
+
+class Advert(NamedTuple):
+    """A room that may be open to the public. It is stored as its last three fields, with spaces between."""
+
+    entry: bytes
+    code: str
+    address: str
+    """A short hash of the address that it counts against."""
+    host: str
 
 
 class Store:
@@ -170,18 +181,20 @@ class Store:
             for code, at in zip(flat[::2], flat[1::2], strict=True)
         }
 
-    def advertise(self, code: str) -> None:
-        self.redis.send(LOBBY, (b"ZADD", LOBBY, now_ms(), code))
+    def advertise(self, code: str, address: str, host: str) -> bytes:
+        """It returns the entry, with which to withdraw it."""
+        entry = f"{code} {blake2b(address.encode(), digest_size=3).hexdigest()} {host}".encode()
+        self.redis.send(LOBBY, (b"ZADD", LOBBY, now_ms(), entry))
+        return entry
 
-    def withdraw(self, code: str) -> None:
-        self.redis.send(LOBBY, (b"ZREM", LOBBY, code))
+    def withdraw(self, entry: bytes) -> None:
+        self.redis.send(LOBBY, (b"ZREM", LOBBY, entry))
 
-    async def advertised(self) -> list[str]:
+    async def advertised(self) -> list[Advert]:
+        """The adverts, newest first. An entry that is only a code has an empty address and host."""
         self.redis.send(LOBBY, (b"ZREMRANGEBYSCORE", LOBBY, 0, now_ms() - PRESENCE_MS))
-        return [
-            code.decode(errors="replace")
-            for code in await self._ask_index(LOBBY, b"ZREVRANGE", LOBBY, 0, LISTED_ROOMS - 1)
-        ]
+        entries = await self._ask_index(LOBBY, b"ZREVRANGE", LOBBY, 0, ADVERTS_READ - 1)
+        return [Advert(entry, *f"{entry.decode(errors='replace')}  ".split(" ")[:3]) for entry in entries]
 
     async def _ask_index(self, key: bytes, *words: Word) -> Any:
         """Run a command on an index of rooms. A damaged one lists nothing, since rooms open without it."""

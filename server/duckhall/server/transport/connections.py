@@ -1,12 +1,9 @@
 """The open websockets of one server, and the rules on who may open another."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Protocol
 
 from websockets.frames import CloseCode
-
-from duckhall.protocol import Code, Refused
 
 from ..ops.limits import Limits
 
@@ -25,7 +22,6 @@ class Connections:
         self._limits = limits
         self._all: set[Connection] = set()
         self._by_player: dict[str, list[Connection]] = {}
-        self._by_address = Counter[str]()
 
     def __len__(self) -> int:
         return len(self._all)
@@ -36,12 +32,11 @@ class Connections:
     def check(self, address: str) -> None:
         """Refuse an address that may not open another socket now."""
         self._limits.connections.spend(address)
-        if self._by_address[address] >= self._limits.sockets_per_address:
-            raise Refused(Code.RATE_LIMITED, "Too many sockets from your address.")
+        self._limits.sockets.check(address)
 
     def add(self, connection: Connection) -> None:
         self._all.add(connection)
-        self._by_address[connection.address] += 1
+        self._limits.sockets.add(connection.address)
 
     def sign_in(self, connection: Connection) -> None:
         own = self._by_player.setdefault(connection.player, [])
@@ -51,9 +46,7 @@ class Connections:
 
     def remove(self, connection: Connection) -> None:
         self._all.discard(connection)
-        self._by_address[connection.address] -= 1
-        if not self._by_address[connection.address]:
-            del self._by_address[connection.address]
+        self._limits.sockets.release(connection.address)
         if connection in (own := self._by_player.get(connection.player, [])):
             own.remove(connection)
             if not own:

@@ -5,7 +5,6 @@ from http import HTTPStatus
 
 from msgspec.structs import replace
 from prometheus_client import CONTENT_TYPE_LATEST
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
@@ -20,8 +19,10 @@ from duckhall.protocol.messages import Error
 
 from ..lobby.context import Lobby
 from ..lobby.directory import find_room
+from ..ops.fairness import current_owner
 from ..rooms.state import RoomState
-from .replays import post_replay
+from .replays import Replays
+from .spool import Spool
 
 HEADERS = [
     (
@@ -45,11 +46,7 @@ _STATUS = {
 }
 
 
-def routes(lobby: Lobby, render_metrics: Callable[[], bytes]) -> list[BaseRoute]:
-    def address_of(request: Request) -> str:
-        assert request.client
-        return lobby.settings.client_address(request.client.host, request.headers.getlist("X-Forwarded-For"))
-
+def routes(lobby: Lobby, replays: Replays, render_metrics: Callable[[], bytes]) -> list[BaseRoute]:
     async def games(request: Request) -> Response:
         guides = [replace(game.guide, bots=tuple(bots_of(game))) for game in lobby.games.values()]
         return Response(encode(guides), media_type="application/json")
@@ -62,21 +59,19 @@ def routes(lobby: Lobby, render_metrics: Callable[[], bytes]) -> list[BaseRoute]
         return Response(render_metrics(), media_type=CONTENT_TYPE_LATEST)
 
     async def room_log(request: Request) -> Response:
-        room = await find_room(lobby, request.path_params["code"], address_of(request))
-        log = await run_in_threadpool(_log_of, await room.commits.read(_finished))
-        disposition = f'attachment; filename="{room.code}.jsonl"'
-        return Response(log, media_type="application/jsonl", headers={"Content-Disposition": disposition})
-
-    async def replay(request: Request) -> Response:
-        lobby.limits.replays.spend(address_of(request))
-        return await post_replay(request)
+        address, _ = owner = current_owner.get()
+        with Spool(lobby.limits, address) as reply, lobby.rooms.held():
+            room = await find_room(lobby, request.path_params["code"], address)
+            state = await room.commits.read(_finished)
+            await lobby.scheduler.run(owner, lambda: reply.write(_log_of(state)))
+            return reply.response({"Content-Disposition": f'attachment; filename="{room.code}.jsonl"'})
 
     return [
         Route("/games", games),
         Route("/healthz", health),
         Route("/metrics", metrics),
         Route("/rooms/{code}/log", room_log),
-        Route("/replay", replay, methods=["POST"]),
+        Route("/replay", replays.post, methods=["POST"]),
         Mount("/", StaticFiles(directory=next(iter(web.__path__)), html=True)),
     ]
 

@@ -1,7 +1,7 @@
 """Turns a log into the updates that a seat was sent. It only folds, so a log outlives a rule's fix.
 
 Anyone may post a log, and its facts can describe a Room of any size. So the server runs this module as a
-process of its own, which the system stops at a limit of time or memory.
+process of its own, which the system stops at a limit of time or memory. Its standard output is a file.
 """
 
 import resource
@@ -73,12 +73,12 @@ def _main(seconds: str, seat: str, hands: str, *game_files: str) -> int:
     resource.setrlimit(resource.RLIMIT_CPU, (int(seconds), int(seconds)))
     with suppress(ValueError):  # macOS has no such limit
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
-    reply = bytearray()
+    reply, size = sys.stdout.buffer, 0
     try:
         log = read_log(sys.stdin.buffer.read(), find_game)
         for update in updates_of(log, int(seat) if seat else None, bool(hands)):
-            reply += update + b"\n"
-            if len(reply) > REPLY_BYTES:
+            size += reply.write(update + b"\n")
+            if size > REPLY_BYTES:
                 raise Refused(Code.LIMIT_REACHED, f"The log's updates pass {REPLY_BYTES >> 20} MiB.")
     except Refused as refusal:
         error = Error(refusal.code, refusal.message)
@@ -87,9 +87,10 @@ def _main(seconds: str, seat: str, hands: str, *game_files: str) -> int:
     except MemoryError:
         error = Error(Code.LIMIT_REACHED, f"The log takes more than {MEMORY_BYTES >> 20} MiB to replay.")
     else:
-        sys.stdout.buffer.write(reply)
         return 0
-    sys.stdout.buffer.write(encode(error))
+    reply.seek(0)
+    reply.truncate()
+    reply.write(encode(error))
     return REFUSED
 
 

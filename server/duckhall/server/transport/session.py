@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from time import time
 
 import structlog
 from uvicorn.server import ServerState
@@ -14,27 +15,46 @@ from duckhall.protocol.requests import Act, Hello, Ping, Request
 
 from ..lobby.context import Lobby
 from ..lobby.dispatch import serve
-from ..ops.limits import HELLO_SECONDS, WAITING_REQUESTS
+from ..ops.fairness import current_owner
+from ..ops.limits import HELLO_SECONDS, REQUEST_UNIT_BYTES, WAITING_REQUESTS
 from ..ops.tasks import Tasks
 from ..rooms.room import Move, Room
 from .websocket import Endpoint, WebSocket
+
+REQUEST_COST = 0.0003
+"""The seconds that a request other than an act is charged as."""
 
 log = structlog.get_logger()
 
 
 class Session(WebSocket):
-    __slots__ = ("_hello_timer", "_lobby", "_tasks", "_waiting", "name", "player", "rooms", "token", "words")
+    __slots__ = (
+        "_hello_timer",
+        "_lobby",
+        "_tasks",
+        "_waiting",
+        "last_removal",
+        "name",
+        "opened_at",
+        "rooms",
+        "token",
+        "unanswered",
+        "words",
+    )
 
     def __init__(self, endpoint: Endpoint, lobby: Lobby, tasks: Tasks, server_state: ServerState) -> None:
         super().__init__(endpoint, server_state)
         self._lobby = lobby
         self._tasks = tasks
-        self.player = ""
         self.token = ""
         self.name = ""
         self.words = False
         self.rooms: dict[str, Room] = {}
-        self._waiting: deque[Request] | None = None
+        self.opened_at = time()
+        self.last_removal: tuple[str, int, str | None] | None = None
+        self.unanswered = 0
+        """The weight of the requests that wait for an answer."""
+        self._waiting: deque[tuple[Request, int]] | None = None
         self._hello_timer: asyncio.TimerHandle | None = None
 
     def opened(self) -> None:
@@ -60,8 +80,14 @@ class Session(WebSocket):
             self._hello_timer.cancel()
             self._hello_timer = None
 
+    def follow(self, room: Room) -> None:
+        if room.code not in self.rooms:
+            self.rooms[room.code] = room
+            self.endpoint.limits.followed.add(self.address)
+
     def unfollow(self, code: str) -> None:
         del self.rooms[code]
+        self.endpoint.limits.followed.release(self.address)
 
     def send(self, message: Message) -> None:
         self.write(encode(message))
@@ -77,29 +103,36 @@ class Session(WebSocket):
             str(message, "utf-8")  # text that is not UTF-8 must close the socket
             self.refuse(refusal.id, refusal)
             return
-        if type(request) is Act and (room := self.rooms.get(request.room)):
-            room.commits.submit(Move(self, request))
-        elif type(request) is Ping:
+        weight = 1 + len(message) // REQUEST_UNIT_BYTES
+        if type(request) is Ping:
             self.send(Ok(request.id))
-        elif self._waiting is None:
-            self._waiting = deque([request])
-            self._tasks.spawn(self._serve(self._waiting))
-        elif len(self._waiting) < WAITING_REQUESTS:
-            self._waiting.append(request)
-        else:
+        elif self.unanswered + weight > WAITING_REQUESTS:
             self.refuse(_id(request), Refused(Code.RATE_LIMITED, "Too many requests are waiting."))
+        elif type(request) is Act and (room := self.rooms.get(request.room)):
+            room.commits.submit(Move(self, request, weight))
+        else:
+            if self._waiting is None:
+                self._waiting = deque()
+                self._tasks.spawn(self._serve(self._waiting))
+            self._waiting.append((request, weight))
+            self.unanswered += weight
 
-    async def _serve(self, waiting: deque[Request]) -> None:
+    async def _serve(self, waiting: deque[tuple[Request, int]]) -> None:
         """Other requests are served in order, so a client need not wait for one answer to send the next."""
         while waiting and not self.closed:
-            request = waiting.popleft()
+            request, weight = waiting.popleft()
+            owner = self.address, self.player
+            current_owner.set(owner)
             try:
-                await serve(self._lobby, self, request)
+                await self.endpoint.scheduler.pace(owner, REQUEST_COST)
+                with self._lobby.rooms.held():
+                    await serve(self._lobby, self, request)
             except Refused as refusal:
                 self.refuse(_id(request), refusal)
             except Exception:
                 log.exception("request_failed", request=request.type)
                 self.refuse(_id(request), Refused(Code.INTERNAL, "The server met a fault of its own."))
+            self.unanswered -= weight
         self._waiting = None
 
 

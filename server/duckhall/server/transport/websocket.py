@@ -21,6 +21,7 @@ from websockets.streams import StreamReader
 from duckhall.protocol import Refused
 from duckhall.protocol.requests import MESSAGE_BYTES
 
+from ..ops.fairness import Scheduler
 from ..ops.limits import MESSAGE_WINDOW, SILENT_SECONDS, UNSENT_BYTES, Limits
 from ..ops.metrics import Metrics
 from ..ops.settings import Settings
@@ -30,6 +31,9 @@ from .diagnosis import origin_problem, warn
 CLOSE_SECONDS = 1
 PING_SECONDS = 5
 """A socket's checks are up to 20 s apart, so a quiet one is pinged within 25 s."""
+FRAMES_PER_GRANT = 10
+GRANT_COST = 0.001
+"""The seconds that one grant of frames is charged as, which is about what so many moves take."""
 TEXT = Opcode.TEXT
 
 _OTHER_HEADERS = re.compile(
@@ -63,6 +67,7 @@ class Endpoint:
     limits: Limits
     metrics: Metrics
     connections: Connections
+    scheduler: Scheduler
 
 
 class WebSocket:
@@ -71,27 +76,39 @@ class WebSocket:
     __slots__ = (
         "_budget",
         "_connections",
+        "_counted",
         "_drain",
+        "_outbox",
+        "_outbox_bytes",
         "_parser",
         "_quiet_since",
         "_reader",
         "_transport",
         "_window_ends",
+        "_window_left",
         "address",
         "closed",
         "endpoint",
+        "player",
     )
 
     def __init__(self, endpoint: Endpoint, server_state: ServerState) -> None:
         self.endpoint = endpoint
         self.address = ""
         """Empty until the handshake succeeds."""
+        self.player = ""
+        """Empty until a subclass knows who is speaking."""
         self.closed = False
         self._connections: set[Any] = server_state.connections
         self._reader = StreamReader()
         self._parser = self._parse()
         self._drain: asyncio.Event | None = None
+        self._outbox: list[bytes] | None = None
+        self._outbox_bytes = 0
+        self._counted = 0
+        """The unsent bytes that count against the address."""
         self._budget = 0
+        self._window_left = 0
         self._window_ends = 0.0
         self._quiet_since = monotonic()
 
@@ -107,12 +124,54 @@ class WebSocket:
     def write(self, payload: bytes | bytearray | memoryview, headers: _Headers = _TEXT) -> None:
         if self.closed:
             return
+        if self._outbox:
+            self.write_all([])
         try:
             self._transport.write(headers[len(payload)] + payload)
         except RuntimeError:  # the peer has gone, and `connection_lost` is on its way
             return
-        if self._drain and self._transport.get_write_buffer_size() > UNSENT_BYTES:
+        if self._drain:
+            self._check_unsent()
+
+    def write_all(self, payloads: list[bytes]) -> None:
+        """Write several messages with one system call."""
+        if self.closed:
+            return
+        if self._outbox:
+            payloads, self._outbox, self._outbox_bytes = self._outbox + payloads, [], 0
+        if payloads and not self._transport.is_closing():
+            self._transport.write(b"".join([part for one in payloads for part in (_TEXT[len(one)], one)]))
+            if self._drain:
+                self._check_unsent()
+
+    def write_later(self, payload: bytes) -> None:
+        """Write in this socket's turn, with all else that has gathered by then. Messages keep their order."""
+        if self.closed:
+            return
+        if self._outbox is None:
+            self._outbox = []
+            self.endpoint.scheduler.defer((self.address, self.player), self._on_turn)
+        self._outbox.append(payload)
+        self._outbox_bytes += len(payload)
+        if self._outbox_bytes > UNSENT_BYTES:
             self._abort()
+
+    def _on_turn(self) -> None:
+        self.write_all([])
+        self._outbox = None
+
+    def _check_unsent(self) -> None:
+        """Drop a socket that is not being read, once it or its address has too much waiting."""
+        quota, unsent = self.endpoint.limits.unsent_bytes, self._transport.get_write_buffer_size()
+        if unsent > UNSENT_BYTES or not quota.allows(self.address, unsent - self._counted):
+            self._abort()
+        else:
+            quota.add(self.address, unsent - self._counted)
+            self._counted = unsent
+
+    @property
+    def congested(self) -> bool:
+        return self._drain is not None
 
     async def drained(self) -> None:
         while self._drain:
@@ -179,14 +238,14 @@ class WebSocket:
         return response
 
     def _parse(self) -> Generator[None]:
-        """It yields when it needs more bytes, or when the socket must wait for its next window."""
+        """It yields when it needs more bytes, or when the socket must wait for its turn."""
         reader, partial = self._reader, None
         while not self.closed:
             if not reader.buffer:
                 yield
                 continue
             if not self._budget:
-                yield from self._next_window()
+                yield from self._next_grant()
             self._budget -= 1
             room = MESSAGE_BYTES - len(partial) if partial else MESSAGE_BYTES
             frame = yield from Frame.parse(reader.read_exact, mask=True, max_size=room)
@@ -216,14 +275,22 @@ class WebSocket:
                     return None
         return partial
 
-    def _next_window(self) -> Generator[None]:
-        """A socket that sends too fast is read more slowly, so nothing that it sent is lost."""
-        while (wait := self._window_ends - monotonic()) > 0:
+    def _next_grant(self) -> Generator[None]:
+        """Wait for leave to read some more frames. A socket that sends too fast loses nothing by it."""
+        endpoint = self.endpoint
+        if self._window_left <= 0:
+            while (wait := self._window_ends - monotonic()) > 0:
+                self._transport.pause_reading()
+                asyncio.get_running_loop().call_later(wait + 0.001, self._read_on)
+                yield
+            self._window_left = endpoint.limits.messages_per_window
+            self._window_ends = monotonic() + MESSAGE_WINDOW
+        if not endpoint.scheduler.admit(self.address, GRANT_COST):
             self._transport.pause_reading()
-            asyncio.get_running_loop().call_later(wait + 0.001, self._read_on)
+            endpoint.scheduler.defer((self.address, self.player), self._read_on, GRANT_COST)
             yield
-        self._budget = self.endpoint.limits.messages_per_window
-        self._window_ends = monotonic() + MESSAGE_WINDOW
+        self._budget = FRAMES_PER_GRANT
+        self._window_left -= FRAMES_PER_GRANT
 
     def _read_on(self) -> None:
         if not self._transport.is_closing():
@@ -260,6 +327,7 @@ class WebSocket:
         self.closed = True
         self._connections.discard(self)
         self._parser.close()
+        self._outbox = None
         self.resume_writing()
         if self.address:
             self.ended()
@@ -271,6 +339,8 @@ class WebSocket:
         if self._drain:
             self._drain.set()
             self._drain = None
+            self.endpoint.limits.unsent_bytes.release(self.address, self._counted)
+            self._counted = 0
 
     def retire(self, within: float) -> None:
         self.shutdown()

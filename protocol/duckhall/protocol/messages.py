@@ -15,11 +15,25 @@ class Seat(Sparse, frozen=True):
     bot: str = ""
     """The built-in bot that plays it. Beside a player, the bot is standing in."""
     away: str | None = None
-    """Why a bot is standing in: `left` or `timed_out`."""
+    """Why a bot is standing in: `left`, `timed_out` or `disconnected`."""
+    kept_for: str = ""
+    """In a rematch, the player who alone may take this free seat. `name` is theirs."""
 
     @property
     def free(self) -> bool:
         return not (self.player or self.bot)
+
+    @property
+    def open(self) -> bool:
+        """Whether anyone may take it."""
+        return self.free and not self.kept_for
+
+
+class Removed(Sparse, frozen=True):
+    """Someone whom the host removed from a room."""
+
+    player: str
+    name: str
 
 
 class Table(Sparse, frozen=True):
@@ -30,7 +44,7 @@ class Table(Sparse, frozen=True):
     seats: tuple[Seat, ...]
     turn_seconds: float
     host: str = ""
-    """The player who may arrange the room. A quick match has none."""
+    """The player who may arrange the room now. A quick match has none."""
     public: bool = False
     quick: bool = False
     seed_chosen: bool = False
@@ -39,6 +53,16 @@ class Table(Sparse, frozen=True):
     """SHA-256 of the seed's text, from the start of the game."""
     rematch: str = ""
     """The room that follows this one, once a player has asked for it."""
+    manual_start: bool = False
+    """The game waits for the host's `start`, even when every seat is taken."""
+    absent_host: str = ""
+    """The host for whom `host` is acting, until they come back."""
+    removed: tuple[Removed, ...] = ()
+    """The latest 20 who were removed. They may watch, but not sit or chat."""
+    previous: str = ""
+    """In a rematch, the room that it follows."""
+    chat: str = ""
+    """In a rematch, the first room of the series, whose chat they all share."""
 
     def seat_of(self, player: str) -> int | None:
         return next((number for number, seat in enumerate(self.seats) if seat.player == player), None)
@@ -106,6 +130,8 @@ class Update(Frame, frozen=True):
     changes: tuple[dict[str, Any], ...] = ()
     """With `words`, in a game whose board acts events out: for each event, the fields of the view that it
     changed, with their new values. Laid over the last view in turn, they give the view after each event."""
+    problem: str = ""
+    """Why the game cannot start until the host changes the options, as when its quest is gone."""
 
 
 class Welcome(Frame, frozen=True):
@@ -121,6 +147,14 @@ class Welcome(Frame, frozen=True):
     """The address for invite links, if the server was given one."""
     local_only: bool = False
     """The server listens on loopback and has no public address, so links work only on its machine."""
+    other_devices: int = 0
+    """How many other tokens are this player's."""
+
+
+class Renamed(Frame, frozen=True):
+    """Your name has changed, on this device or another."""
+
+    name: str
 
 
 class Listed(Sparse, frozen=True):
@@ -146,7 +180,11 @@ class Ok(Frame, frozen=True):
     open: tuple[Listed, ...] = ()
     """On `list_rooms`: public rooms with a free seat, newest first."""
     yours: tuple[Listed, ...] = ()
-    """On `list_rooms`: your unfinished rooms."""
+    """On `list_rooms`: your unfinished rooms, then the 20 newest unfinished games that you left."""
+    link: str = ""
+    """On `link`: the code for the other device's `hello`."""
+    link_seconds: int = 0
+    """On `link`: how long the code is good for."""
 
 
 class Error(Frame, frozen=True):
@@ -178,6 +216,8 @@ class Presence(Frame, frozen=True):
     players: tuple[str, ...]
     """The ids of seated players."""
     spectators: int
+    gone: tuple[str, ...] = ()
+    """The ids of seated players who have been disconnected for 30 s, and have no bot standing in."""
 
 
-Message = Welcome | Ok | Error | Update | Said | Presence
+Message = Welcome | Ok | Error | Update | Said | Presence | Renamed

@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 NEED := sh scripts/need.sh
 
-.PHONY: golden reference run install node test check bench chaos
+.PHONY: golden reference run install node test browsers check bench chaos
 
 run: .venv/serves
 	@$(NEED) redis
@@ -31,7 +31,14 @@ node_modules/.package-lock.json: package.json package-lock.json | node
 test: install node_modules/.package-lock.json
 	@$(NEED) chromium
 	@$(NEED) nginx
-	$(BIN)/pytest --numprocesses 3 --dist worksteal
+	$(BIN)/pytest --numprocesses 3 --dist worksteal --ignore tests/browsers
+
+browsers: install
+	@$(NEED) webkit
+	@$(NEED) firefox
+	@$(NEED) nginx
+	@$(NEED) openssl
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup tests/browsers
 
 check: .venv/installed node_modules/.package-lock.json
 	$(BIN)/ruff check

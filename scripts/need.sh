@@ -19,6 +19,12 @@ case $1 in
     has chromium chromium-browser google-chrome "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" && exit
     # Homebrew's Chromium is unsigned, and macOS refuses to open it.
     apt=chromium dnf=chromium pacman=chromium apk=chromium brew="--cask google-chrome" ;;
+  firefox) has firefox-esr firefox && exit; apt="--no-install-recommends firefox-esr" dnf=firefox pacman=firefox apk=firefox-esr brew="--cask firefox" ;;
+  webkit)
+    has WebKitWebDriver && has Xvfb && exit
+    has apt-get || { echo "Install WebKitGTK's WebKitWebDriver and Xvfb, then run make again." >&2; exit 1; }
+    apt="--no-install-recommends webkit2gtk-driver xvfb" ;;
+  openssl) has openssl && exit; apt=openssl dnf=openssl pacman=openssl apk=openssl brew=openssl ;;
   venv)
     "$2" -c 'import ensurepip' 2>/dev/null && exit
     apt=$("$2" -c 'import sys; print("python%d.%d-venv" % sys.version_info[:2])') dnf=python3 pacman=python apk=python3 brew=python ;;

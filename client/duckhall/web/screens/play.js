@@ -4,11 +4,12 @@ import { chime, muteButton } from "../chime.js";
 import { h } from "../dom.js";
 import { Chat, isTyping } from "../parts/chat.js";
 import { confirm, errorScreen, loading, seedWarning, topBar } from "../parts/layout.js";
-import { result, verdict } from "../parts/result.js";
+import { result } from "../parts/result.js";
 import { rulesButton } from "../parts/rules.js";
-import { status, table } from "../parts/table.js";
+import { statusLine } from "../parts/status-line.js";
+import { table } from "../parts/table.js";
 import { Room } from "../room.js";
-import { guideOf, name } from "../seats.js";
+import { guideOf } from "../seats.js";
 import { Stage, sceneOf } from "../stage.js";
 import { lobby } from "./lobby.js";
 
@@ -17,7 +18,6 @@ import { lobby } from "./lobby.js";
 /** @import { Frame } from "../room.js" */
 
 const TICK_MS = 250;
-const HURRY_SECONDS = 10;
 /** Chat that comes this soon after entering is old. */
 const OLD_CHAT_MS = 1000;
 
@@ -94,51 +94,17 @@ export function play(page, code, { fresh, watch }) {
     return h("button.button.small", { onclick: playing ? () => confirm(page, words, go) : go }, "Leave");
   }
 
-  function clock() {
-    if (!room.deadline || connection.state !== "online") return null;
-    const seconds = Math.max(0, Math.ceil((room.deadline - Date.now()) / 1000));
-    const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
-    const text = parts.map((part) => String(part).padStart(2, "0")).join(":");
-    const late = seconds <= HURRY_SECONDS;
-    return h("b.clock", { role: "timer", class: [late && "late"] }, text.replace(/^(00:)?0?/, ""));
-  }
+  const showResult = () => page.showDialog(() => result(page, room, stage.moves));
 
-  /**
-   * @param {Frame} shown
-   * @param {Frame} latest
-   */
-  function statusLine(shown, latest) {
-    const showResult = () => page.showDialog(() => result(page, room, stage.moves));
-    if (shown.outcome) {
-      if (!resultShown && !isTyping()) showResult();
+  /** Once the board has caught up, call the player to their turn or show them the result. */
+  function announce() {
+    if (stage.shown?.outcome && !resultShown) {
       resultShown = true;
-      const headline = verdict(shown.table, shown.outcome, room.seat);
-      const again = h(
-        "button.button.primary",
-        { onclick: showResult },
-        latest.table.rematch ? "Rematch?" : "Result",
-      );
-      return status(stage, { seat: shown.outcome.winners[0], headline }, again);
-    }
-    if (room.seat !== undefined && latest.table.seats[room.seat].bot) {
-      const back = h("button.button.primary", { onclick: () => room.enter("join") }, "Take my seat back");
-      return status(stage, { seat: room.seat, headline: "A bot is playing for you" }, back);
-    }
-    const seat = stage.turn ?? 0;
-    const yours = Boolean(room.prompt) && !stage.busy;
-    if (yours && chimeDue) {
+      if (!isTyping()) showResult();
+    } else if (chimeDue && room.prompt && !stage.busy) {
       chimeDue = false;
       chime();
     }
-    const mine = yours ? "Your turn" : "Playing…";
-    const headline = seat === room.seat ? mine : [name(shown.table, seat), "'s turn"];
-    const skip = h(
-      "button.button.small.skip",
-      { class: [room.prompt && "primary"], onclick: () => stage.hurry() },
-      room.prompt ? "Skip to my turn" : "Skip",
-    );
-    const watching = room.seat === undefined && h("span.tag", {}, "Watching");
-    return status(stage, { seat, headline, yours }, stage.busy ? skip : watching, clock());
   }
 
   return () => {
@@ -152,6 +118,7 @@ export function play(page, code, { fresh, watch }) {
     if (!shown && !inLobby && (latest.view || !room.caughtUp)) return loading(page);
     if (shown && inLobby) scrollTo(0, 0);
     inLobby = !shown;
+    announce();
     const title = [guide.title, shown && seedWarning(latest.table, "small.seed")];
     const body = [
       topBar(
@@ -162,7 +129,7 @@ export function play(page, code, { fresh, watch }) {
         leaveButton(latest),
       ),
       shown
-        ? table(page, stage, statusLine(shown, latest), chat.panel())
+        ? table(page, stage, statusLine(page, room, stage, showResult), chat.panel())
         : lobby(page, room, latest.table, guide, chat.panel()),
     ];
     return { title: `${room.prompt ? "● Your turn · " : ""}${guide.title} · Duckhall`, body };

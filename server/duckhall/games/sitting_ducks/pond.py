@@ -27,6 +27,11 @@ class DrawPile(Secret, frozen=True):
     order: tuple[str, ...]
 
 
+def card_of(action: Action) -> str:
+    """The card that an action plays or discards."""
+    return action.card if type(action) is Discard else action.type
+
+
 class Pond(Rules):
     """Everything on the table, face up and face down."""
 
@@ -66,7 +71,7 @@ class Pond(Rules):
 
     def discard(self, action: Action) -> str:
         """Put away the card that an action uses, and name it."""
-        card = action.card if type(action) is Discard else action.type
+        card = card_of(action)
         if type(action) is not BottomsUp:  # that card lies on its duck until the dive ends
             self.discards.append(card)
         return card

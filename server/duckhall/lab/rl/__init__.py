@@ -1,9 +1,12 @@
-"""Each game as a PettingZoo environment. It needs the `rl` extra."""
+"""Any game as a PettingZoo or Gymnasium environment. It needs the `rl` extra."""
 
 try:
-    from .environment import Environment, as_bot, env
+    from .encoding import Encoding
+    from .hashing import hashed
+    from .multi_agent import Environment, env
+    from .policy import as_bot
 except ModuleNotFoundError as error:
     message = f"The learning environments need {error.name}. Install Duckhall with its extra: duckhall[rl]"
     raise ModuleNotFoundError(message, name=error.name) from None
 
-__all__ = ["Environment", "as_bot", "env"]
+__all__ = ["Encoding", "Environment", "as_bot", "env", "hashed"]

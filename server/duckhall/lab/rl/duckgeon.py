@@ -1,11 +1,12 @@
 """Duckgeon in numbers. docs/learning.md has the layout."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
+from string import ascii_uppercase
 
 from duckhall.games.duckgeon.grid import MAX_HEIGHT, MAX_WIDTH
 from duckhall.games.duckgeon.quest import MAX_BEASTIES
-from duckhall.protocol import Action, View, You
+from duckhall.protocol import Action, Turn
 from duckhall.protocol.duckgeon import actions as a
 from duckhall.protocol.duckgeon.compendium import COMPENDIUM
 from duckhall.protocol.duckgeon.view import DUCK_IDS, FLOOR, LOW, TALL, WALL, Beastie, Duck, DuckgeonView
@@ -45,12 +46,12 @@ ACTIONS: tuple[Action, ...] = (
 _NUMBERS = {action: number for number, action in enumerate(ACTIONS)}
 
 
-def _number(actions: Sequence[Action], view: View) -> dict[int, Action]:
-    assert isinstance(view, DuckgeonView)
+def _number(turn: Turn) -> dict[int, Action]:
+    view: DuckgeonView = turn.view
     places = {duck.id: _DUCKS[(seat - view.turn) % len(view.ducks)] for seat, duck in enumerate(view.ducks)}
     places.update(zip([beastie.id for beastie in view.beasties], _BEASTIES, strict=False))
     numbered: dict[int, Action] = {}
-    for action in actions:
+    for action in turn.actions:
         general = action
         if isinstance(action, a.Fight | a.Use):
             general = type(action)(action.card, places[action.target])
@@ -60,9 +61,9 @@ def _number(actions: Sequence[Action], view: View) -> dict[int, Action]:
     return numbered
 
 
-def _observe(view: View, you: You) -> bytearray:
-    assert isinstance(view, DuckgeonView)
-    room, booster = view.room, view.booster
+def _observe(turn: Turn) -> bytearray:
+    view: DuckgeonView = turn.view
+    you, room, booster = turn.you, view.room, view.booster
     snares = sum(view.round + 1 in snare.rounds for snare in room.snares) if room else 0
     party = (
         *[view.phase == phase for phase in PHASES],
@@ -121,4 +122,20 @@ def _map(rows: tuple[str, ...]) -> bytes:
     return bytes(map((WALL, FLOOR, LOW, TALL).index, text))
 
 
-ENCODING = Encoding(len(ACTIONS), _number, FEATURES, _observe)
+def _draw(view: DuckgeonView) -> str:
+    """The Room's map, with a digit for each duck and a letter for each Beastie, over their Fatty."""
+    figures: dict[str, Duck | Beastie] = {str(seat): duck for seat, duck in enumerate(view.ducks)}
+    figures.update(zip(ascii_uppercase, view.beasties, strict=False))
+    signs = {
+        at: sign for sign, it in figures.items() for at in (it.spaces if isinstance(it, Beastie) else [it.at])
+    }
+    rows = [
+        " ".join(signs.get((x, y), ground) for x, ground in enumerate(row))
+        for y, row in enumerate(view.room.map if view.room else ())
+    ]
+    heading = f"{view.room.title if view.room else view.quest}: {view.phase}, seat {view.turn}"
+    roster = [f"{sign} {it.id}: {it.fatty} of {it.max_fatty} Fatty" for sign, it in figures.items()]
+    return "\n".join([heading, *rows, *roster])
+
+
+ENCODINGS = {"v0": Encoding(len(ACTIONS), _number, FEATURES, _observe, _draw)}

@@ -2,8 +2,6 @@
 //
 //   node bot.mjs ws://localhost:8000/ws sitting-ducks    plays a new game against two built-in bots
 //   node bot.mjs ws://localhost:8000/ws K7QF2MXD         takes a seat in that room
-//
-// Node 20 needs --experimental-websocket before the file's name.
 
 const [url = "ws://localhost:8000/ws", target = "sitting-ducks"] = process.argv.slice(2);
 const key = crypto.randomUUID(); // with it, `create` is safe to send again
@@ -11,6 +9,7 @@ let room = /^[a-z0-9]{8}$/i.test(target) && target !== "duckgeon" ? target : und
 /** @type {string | undefined} */
 let token;
 let failures = 0;
+const QUIET_MS = Number(process.env.HEARTBEAT_SECONDS ?? 5) * 1000;
 
 /**
  * How much the bot likes an action. It needs no rules: every listed action is legal.
@@ -48,8 +47,29 @@ function connect() {
         : { type: "create", id: "enter", game: target, seats: 3, bots: ["greedy", "random"], key },
     );
 
+  // A dead connection looks like a quiet one, so ping a quiet server, and reconnect if nothing comes.
+  let quiet = 0;
+  const heartbeat = setInterval(() => {
+    quiet += 1;
+    if (quiet === 2 && socket.readyState === WebSocket.OPEN) send({ type: "ping", id: "pulse" });
+    if (quiet > 3) reconnect();
+  }, QUIET_MS / 2);
+
+  function reconnect() {
+    clearInterval(heartbeat);
+    socket.onopen = socket.onmessage = socket.onclose = null; // a dead socket may take minutes to close
+    socket.close();
+    if (!token || ++failures > 60) {
+      console.error(`Cannot reach ${url}.`);
+      process.exit(1);
+    }
+    setTimeout(connect, 500);
+  }
+
+  socket.onclose = reconnect;
   socket.onopen = () => send({ type: "hello", protocol: 1, name: "JavaScript Bot", token });
   socket.onmessage = ({ data }) => {
+    quiet = 0;
     const message = JSON.parse(data);
     if (message.type === "welcome") {
       [token, failures] = [message.token, 0];
@@ -69,20 +89,11 @@ function connect() {
         action: choose(message),
       });
     } else if (message.type === "error" && ["unavailable", "rate_limited"].includes(message.code)) {
-      socket.close(); // joining again brings back the open prompt
+      reconnect(); // joining again brings back the open prompt
     } else if (message.type === "error" && message.code !== "stale_prompt") {
       console.error(message.message);
       process.exit(1);
     }
-  };
-  // Where a connection cannot be made, Node 20 reports an error and no close.
-  socket.onclose = socket.onerror = () => {
-    socket.onclose = socket.onerror = null;
-    if (!token || ++failures > 60) {
-      console.error(`Cannot reach ${url}.`);
-      process.exit(1);
-    }
-    setTimeout(connect, 500);
   };
 }
 

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from duckhall.bots import BOTS
-from duckhall.bots.loading import load_bot
+from duckhall.bots.loading import load_bot, load_entrant
 from duckhall.protocol import DuckhallError
 
 
@@ -15,7 +15,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_a_built_in_name_works_in_any_letter_case():
-    assert load_bot(" Greedy ") is BOTS["greedy"]
+    assert load_entrant(" Greedy ").target is BOTS["greedy"]
 
 
 def test_a_file_may_have_a_bom_and_import_its_neighbour(folder):
@@ -40,7 +40,7 @@ def test_two_loads_of_one_file_share_nothing(folder):
     ("name", "source", "cause"),
     [
         ("gredy", "", "There is no bot 'gredy'. Name one of random, greedy, search"),
-        ("bot.py", "", "as in bot.py:play"),
+        ("bot.py", "", "bot.py has no function 'play'. It has: none."),
         ("other.py:play", "", "There is no file other.py."),
         ("no_such_module:play", "", "No module named 'no_such_module'"),
         ("bot.py:play", "def move(turn): ...", "bot.py has no function 'play'. It has: move."),

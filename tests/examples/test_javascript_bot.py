@@ -1,4 +1,5 @@
 import asyncio
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -8,6 +9,8 @@ import pytest
 from duckhall.bots import greedy
 from duckhall.client import connect
 from duckhall.lab.process import ServerProcess
+from tests.rigs.proxy import Proxy
+from tests.rigs.waiting import until
 
 BOT = Path(__file__).parents[2] / "client/examples/bot.mjs"
 
@@ -47,6 +50,20 @@ async def test_it_joins_a_room_and_outlasts_a_restart():
                 bot.result().stdout
                 == f"Room {room.code}: seat 1 {'won' if 1 in outcome.winners else 'lost'}.\n"
             )
+
+
+async def test_it_reconnects_when_the_server_goes_silent(duckhall_server):
+    async with connect(duckhall_server.url) as client, Proxy(duckhall_server.port) as proxy:
+        room = await client.create("sitting-ducks", seats=2, turn_seconds=0)
+        arguments = BOT, f"ws://127.0.0.1:{proxy.port}/ws", room.code
+        bot = await asyncio.create_subprocess_exec(
+            "node", *arguments, env=os.environ | {"HEARTBEAT_SECONDS": "2"}
+        )
+        await until(lambda: room.seq > 2 or (room.waiting and room.waiting.seat == 0))
+        proxy.links[0].frozen = True
+        await room.play(greedy)
+        assert await bot.wait() == 0
+        assert len(proxy.links) > 1
 
 
 def test_it_tells_of_a_refusal(duckhall_server):

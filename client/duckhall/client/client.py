@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from secrets import token_hex
+from time import monotonic
 from typing import Any
 
 import msgspec
@@ -17,10 +18,13 @@ from duckhall.protocol.messages import Error, Message, Ok, Welcome
 from duckhall.protocol.text import room_code
 from duckhall.protocol.types import types_of
 
-from .address import DEFAULT_URL, Address
-from .connection import Connection
+from .address import DEFAULT_URL, Address, Unreachable
+from .connection import LONGEST_PAUSE, Connection
 from .room import Room, as_options
 from .tokens import read_token, save_token
+
+RETRY_SECONDS = 90
+"""How long an HTTP request is tried again, while the server is away or busy."""
 
 
 @asynccontextmanager
@@ -131,12 +135,22 @@ class Client:
 
     async def log(self, code: str) -> bytes:
         """A finished game's log, as JSON Lines."""
-        return await self.address.get(f"/rooms/{room_code(code)}/log")
+        return await self._get(f"/rooms/{room_code(code)}/log")
 
     async def guides(self) -> tuple[Guide, ...]:
         """Each game that the server offers, with its rules, cards and options in words."""
-        guides = msgspec.json.decode(await self.address.get("/games"), type=list[dict[str, Any]])
+        guides = msgspec.json.decode(await self._get("/games"), type=list[dict[str, Any]])
         return tuple(msgspec.convert(guide, types_of(guide["id"]).guide) for guide in guides)
+
+    async def _get(self, path: str) -> bytes:
+        deadline, pause = monotonic() + RETRY_SECONDS, 0.05
+        while True:
+            try:
+                return await self.address.get(path)
+            except (Unreachable, Refused) as error:
+                if monotonic() > deadline or (isinstance(error, Refused) and not error.code.retryable):
+                    raise
+            await asyncio.sleep(pause := min(pause * 2, LONGEST_PAUSE))
 
     # What rooms and the connection call.
 

@@ -30,6 +30,7 @@ from duckhall.protocol import (
 from duckhall.protocol import requests as r
 from duckhall.protocol.codec import encode
 from duckhall.protocol.messages import Ok
+from duckhall.protocol.story import with_names
 from duckhall.protocol.types import GameTypes, types_of
 
 if TYPE_CHECKING:
@@ -57,6 +58,13 @@ def _as_json(action: object) -> msgspec.Raw:
         return msgspec.Raw(encode(action))
     except (TypeError, UnicodeError) as error:
         raise Refused(Code.BAD_MESSAGE, f"The action cannot be sent: {error}.") from None
+
+
+async def _call(function: Callable[..., Any], *arguments: Any) -> Any:
+    """A plain function runs in a thread, so it may think for long."""
+    is_async = inspect.iscoroutinefunction(function)
+    result = function(*arguments) if is_async else await asyncio.to_thread(function, *arguments)
+    return await result if inspect.isawaitable(result) else result
 
 
 class _Forgotten(Exception):
@@ -95,6 +103,8 @@ class Room:
         self._open: Prompt | None = None
         self._offered: tuple[int, object] | None = None
         self._answered = 0
+        self._seen = 0
+        """How much of the history `turns` has given as events."""
         self._resetting = False
         self._ended = False
         self._failure: DuckhallError | None = None
@@ -114,6 +124,11 @@ class Room:
             return None
         return max(0, self.waiting.ms_left - int((monotonic() - self._waiting_since) * 1000))
 
+    @property
+    def prompt(self) -> Prompt | None:
+        """The decision that is yours to make now."""
+        return self._open if self._open and self._open.id != self._answered else None
+
     async def __aiter__(self) -> AsyncIterator[Update]:
         """Each update, until the game ends. A prompt that has been answered or settled is left out."""
         while not (self.outcome and not self._items) and (item := await self._next()):
@@ -128,10 +143,14 @@ class Room:
             yield item
 
     async def act(self, action: Action) -> bool:
-        """Answer the prompt that was last yielded. False means that the clock, or a reset, came first."""
-        if self._offered is None:
-            raise Refused(Code.NOT_YOUR_TURN, "This room has yielded no prompt to answer.")
-        prompt, era = self._offered
+        """Answer the prompt that was last yielded or, until one has been, the open prompt.
+
+        False means that the clock, or a reset, came first.
+        """
+        offered = self._offered or (self._open and (self._open.id, self._era))
+        if not offered:
+            raise Refused(Code.NOT_YOUR_TURN, "You have nothing to decide in this room now.")
+        prompt, era = offered
         json = _as_json(action)
 
         async def ready() -> None:
@@ -157,19 +176,27 @@ class Room:
             return False
         return True
 
-    async def play(self, bot: Bot) -> Outcome:
-        """Let a bot answer every prompt. A plain function runs in a thread, so it may think for long."""
-        seen = 0
+    async def started(self) -> None:
+        """Wait for the deal. It takes nothing from the room's stream of updates."""
+        while self.view is None:
+            if self._ended:
+                raise self._failure or Refused(
+                    Code.NOT_IN_ROOM, f"Room {self.code} was left before it started."
+                )
+            await self._wait()
+
+    async def turns(self) -> AsyncIterator[Turn]:
+        """Each of your decisions as a bot sees it, until the game ends. Answer each with `act`."""
         async for update in self:
-            if update.prompt:
-                history, prompt = tuple(self.history), update.prompt
-                seen = 0 if update.reset else seen
-                turn = Turn(
+            if prompt := update.prompt:
+                history = tuple(self.history)
+                events, self._seen = history[self._seen :], len(history)
+                yield Turn(
                     self.view,
                     self.you,
                     prompt.actions,
                     prompt.hints,
-                    history[seen:],
+                    events,
                     history,
                     self.table.options,
                     self.code,
@@ -177,12 +204,26 @@ class Room:
                     len(self.table.seats),
                     self.waiting.seats if self.waiting else (),
                 )
-                seen = len(history)
-                choice = bot(turn) if inspect.iscoroutinefunction(bot) else await asyncio.to_thread(bot, turn)
-                await self.act(await choice if inspect.isawaitable(choice) else choice)
         if self.outcome is None:
             raise Refused(Code.NOT_IN_ROOM, f"Room {self.code} was left before its game ended.")
+
+    async def play(self, bot: Bot | type) -> Outcome:
+        """Let a bot answer every prompt: a function, or a class, which may have `ended(seat, outcome)`."""
+        player = bot() if isinstance(bot, type) else bot
+        async for turn in self.turns():
+            await self.act(await _call(player, turn))
+        assert self.outcome
+        if player is not bot and hasattr(player, "ended"):
+            await _call(player.ended, self.you.seat, self.outcome)
         return self.outcome
+
+    def tell(self, event: Any) -> str:
+        """An event as a sentence, with the players' names. It is empty if it is not worth saying."""
+        return with_names(self.types.tell(event, self.view), [seat.name for seat in self.table.seats])
+
+    def label(self, action: Any) -> str:
+        """An action that is open now, in a few words."""
+        return with_names(self.types.label(action, self.view), [seat.name for seat in self.table.seats])
 
     async def chat(self, text: str) -> None:
         key = token_hex(8)
@@ -328,7 +369,7 @@ class Room:
 
     def _forget(self) -> None:
         self._era, self._resetting = object(), True
-        self.seq = self._skip_to = self._answered = 0
+        self.seq = self._skip_to = self._answered = self._seen = 0
         self._mark = self._open = None
         self.history = []
 

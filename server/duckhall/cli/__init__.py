@@ -6,6 +6,8 @@ import click
 
 from .arena import arena
 from .bot import bot
+from .compare import compare
+from .debug import debug
 from .log import log
 from .play import play
 from .prune import prune
@@ -13,6 +15,7 @@ from .quest import quest
 from .replay import replay
 from .schema import schema
 from .serve import serve
+from .tournament import tournament
 
 
 class _Commands(click.Group):
@@ -28,7 +31,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[arena, bot, serve, prune, play, replay, log, quest, schema],
+    commands=[arena, tournament, compare, debug, bot, serve, prune, play, replay, log, quest, schema],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 110},
 )
 @click.version_option(package_name="duckhall")

@@ -1,6 +1,7 @@
 """Kinds of argument that click's own types let through too easily."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -25,3 +26,9 @@ def utf8(text: str) -> str:
     except UnicodeEncodeError:
         raise click.BadParameter("It is not UTF-8 text.") from None
     return text
+
+
+def named_values(texts: Iterable[str]) -> dict[str, str]:
+    """From texts such as `rounds=3`. A name alone means `true`."""
+    parts = (text.partition("=") for text in texts)
+    return {name.strip(): value.strip() if equals else "true" for name, equals, value in parts}

@@ -1,14 +1,27 @@
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from .arguments import utf8
+from .arguments import Number, named_values, utf8
+
+if TYPE_CHECKING:
+    from collections.abc import Coroutine
 
 
 @click.command()
-@click.argument("name_or_function", metavar="BOT")
-@click.option("--game", default="sitting-ducks", help="The game to queue for.")
+@click.argument("which", metavar="BOT")
+@click.option("--game", default="sitting-ducks", help="The game to play: its id, or file.py.")
 @click.option("--join", metavar="CODE", help="Play in this one room, and exit when its game ends.")
+@click.option("--open", "opening", is_flag=True, help="Open a room, print its link, and wait for people.")
+@click.option("--seats", type=int, help="With --open: the size of the table.  [default: room for one person]")
+@click.option("--with", "others", metavar="NAME", multiple=True, help="With --open: seat a built-in bot too.")
+@click.option(
+    "--option", "options", type=utf8, metavar="NAME=VALUE", multiple=True, help="With --open: set an option."
+)
+@click.option("--public", is_flag=True, help="With --open: list the room in the hall.")
+@click.option("--games", type=click.IntRange(1), help="Start no more than this many, finish them, and exit.")
+@click.option("--logs", type=click.Path(file_okay=False, path_type=Path), help="Save each game's log here.")
 @click.option(
     "--url", envvar="DUCKHALL_URL", help="The server.  [default: an invite link's, or ws://localhost:8000]"
 )
@@ -19,53 +32,105 @@ from .arguments import utf8
 )
 @click.option("--name", type=utf8, metavar="TEXT", help="What other players see.  [default: from BOT]")
 @click.option("--rooms", type=click.IntRange(1, 100), default=20, help="Queue while it has fewer games.")
+@click.option(
+    "--move-seconds",
+    type=Number(0, 86400),
+    help="How long a decision may take before it is made at random.  [default: the clock, or else 60]",
+)
+@click.option(
+    "--rematch-seconds",
+    type=Number(0, 86400),
+    default=20,
+    help="How long to stay after a game in case of a rematch, while another player is there.",
+)
 def bot(
-    name_or_function: str,
+    which: str,
     game: str,
     join: str | None,
+    opening: bool,
+    seats: int | None,
+    others: tuple[str, ...],
+    options: tuple[str, ...],
+    public: bool,
+    games: int | None,
+    logs: Path | None,
     url: str | None,
     token_file: Path | None,
     name: str | None,
     rooms: int,
+    move_seconds: float | None,
+    rematch_seconds: float,
 ) -> None:
-    """Put a bot online. It takes up its unfinished games, and plays quick matches until it is stopped.
+    """Put a bot online. By default it takes up its unfinished games, and then plays quick matches.
 
-    BOT is random, greedy, search, file.py:name or module:name.
+    BOT is random, greedy, search, file.py, file.py:name, module:name or 'run:COMMAND'.
     """
-    import asyncio
     import logging
-    import signal
-    from concurrent.futures import ThreadPoolExecutor
-    from contextlib import suppress
+    from contextlib import closing
 
-    from duckhall.bots.loading import load_bot
+    from duckhall.bots.loading import load_entrant, short_name
+    from duckhall.client import Client, Room
     from duckhall.client.address import DEFAULT_URL
-    from duckhall.lab.online import log, play_on, play_room, sign_in
+    from duckhall.games import load_game
+    from duckhall.lab.online import OnlineBot, sign_in
+    from duckhall.lab.seat import log
     from duckhall.protocol.requests import NAME_LENGTH
+    from duckhall.protocol.text import plain
 
-    function = load_bot(name_or_function)
-    name = (name or Path(name_or_function).name.replace(".py:", ":").removesuffix(":play"))[:NAME_LENGTH]
+    if (join is not None) + opening > 1:
+        raise click.UsageError("Choose one of --join and --open.")
+    if not opening and (seats is not None or others or options or public):
+        raise click.UsageError("--seats, --with, --option and --public need --open.")
+    rules = load_game(game) if game.strip().lower().endswith(".py") else None
+    game = rules.id if rules else game
+    entrant = load_entrant(which, rules)
+    name = (name or short_name(which))[:NAME_LENGTH]
     url = url or (join if join and "://" in join else DEFAULT_URL)
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     log.setLevel(logging.INFO)
 
+    async def open_room(client: Client) -> Room:
+        fewest = next((guide.min_seats for guide in await client.guides() if guide.id == game), 2)
+        size = max(fewest, len(others) + 2) if seats is None else seats
+        room = await client.create(
+            game, seats=size, bots=others, options=named_values(options), public=public
+        )
+        click.echo(plain(room.link))
+        return room
+
+    async def main() -> None:
+        async with sign_in(url, name, token_file) as client:
+            online = OnlineBot(client, entrant, games, logs, move_seconds, rematch_seconds)
+            if join is not None:
+                await online.play_in(await client.join(join))
+            elif opening:
+                await online.play_in(await open_room(client))
+                while games and online.wants_more:
+                    await online.play_in(await open_room(client))
+            else:
+                log.info("%s is online at %s.", plain(name), client.address.http)
+                await online.play_on(lambda: client.quick(game), rooms)
+
+    with closing(entrant):
+        _run_until_stopped(main())
+
+
+def _run_until_stopped(work: Coroutine[None, None, None]) -> None:
+    import asyncio
+    import signal
+    from contextlib import suppress
+
     async def main() -> None:
         loop, task = asyncio.get_running_loop(), asyncio.current_task()
         assert task
-        loop.set_default_executor(ThreadPoolExecutor(128))  # no room waits for another's decision
 
         def stop(number: int, _: object) -> None:
-            signal.signal(number, signal.SIG_DFL)  # a second one does not wait for a thinking bot
+            signal.signal(number, signal.SIG_DFL)  # a second one does not wait
             loop.call_soon_threadsafe(task.cancel)
 
         signal.signal(signal.SIGINT, stop)
         signal.signal(signal.SIGTERM, stop)
-        async with sign_in(url, name, token_file) as client:
-            if join is not None:
-                await play_room(await client.join(join), function)
-            else:
-                log.info("%s is online at %s.", name, client.address.http)
-                await play_on(client, function, game, rooms)
+        await work
 
     with suppress(asyncio.CancelledError):
         asyncio.run(main())

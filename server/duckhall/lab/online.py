@@ -1,28 +1,33 @@
-"""A bot on a server: in one room, or in as many as quick matches bring it."""
+"""A bot on a server: which rooms it plays in, and when it stops."""
 
 import asyncio
-import logging
-import random
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from inspect import isawaitable, iscoroutinefunction
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from urllib.parse import quote
 
 from filelock import FileLock, Timeout
 
-from duckhall.bots.hosting import checked
+from duckhall.bots.entrants import Entrant
 from duckhall.client import Client, Room, connect
 from duckhall.client.tokens import token_file
-from duckhall.protocol import Action, Bot, Code, DuckhallError, Refused, Turn
+from duckhall.protocol import Code, DuckhallError, Refused
 from duckhall.protocol.text import plain
 
-log = logging.getLogger("duckhall.bot")
+from .offline.failures import save_log
+from .seat import Seat, log
 
 POLL_SECONDS = 0.1
 FULL_SECONDS = 5
 """The wait before asking again, when the server allows this player no more rooms."""
+LOOK_SECONDS = 2
+"""Between looks at a finished room. A socket stops following one when it enters another."""
+LOBBY_SECONDS = 300
+"""How long it sits in a rematch, or a room that it was invited to, that does not start."""
+
+type Entrance = Callable[[], Awaitable[Room]]
 
 
 @asynccontextmanager
@@ -48,77 +53,131 @@ def _claim(stack: AsyncExitStack, stem: Path) -> Path:
         return path
 
 
-async def play_room(room: Room, bot: Bot) -> None:
-    """Play to the end. A decision at which the bot fails is made at random, so no one is kept waiting."""
-    listed: tuple[Action, ...] = ()
-    told: set[type] = set()
+@dataclass
+class OnlineBot:
+    """One bot's games on one connection."""
 
-    def complain(error: BaseException) -> Action:
-        if type(error) not in told:
-            told.add(type(error))
-            what = plain(f"{room.code}: playing at random, because the bot failed. {error}")
-            log.error("%s", what, exc_info=None if isinstance(error, Refused) else error)
-        return random.choice(listed)
+    client: Client
+    entrant: Entrant
+    games: int | None = None
+    """The most to play."""
+    logs: Path | None = None
+    move_seconds: float | None = None
+    rematch_seconds: float = 0
+    _seats: set[str] = field(default_factory=set)
+    """The unfinished rooms that it sits in."""
+    _entering: int = 0
+    _finished: int = 0
+    _tasks: set[asyncio.Task[None]] = field(default_factory=set)
 
-    async def guarded(turn: Turn) -> Action:
-        nonlocal listed
-        listed = turn.actions
+    async def play_on(self, entrance: Entrance, most: int) -> None:
+        """Take up this player's unfinished games, and enter another whenever it has fewer than `most`."""
         try:
-            answer = bot(turn) if iscoroutinefunction(bot) else await asyncio.to_thread(bot, turn)
-            return checked(await answer if isawaitable(answer) else answer, room.types)[0]
-        except (Exception, SystemExit) as error:
-            return complain(error)
+            for code in self.client.rooms:
+                self._begin(code)
+            while self.wants_more or self._tasks:
+                if self.wants_more and len(self._seats) < most:
+                    await self._queue(entrance)
+                else:
+                    await asyncio.sleep(POLL_SECONDS)
+        finally:
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.gather(*self._tasks, return_exceptions=True)
 
-    log.info("%s: playing %s. %s", room.code, plain(room.table.game), plain(room.link))
-    try:
-        while room.outcome is None:
+    @property
+    def wants_more(self) -> bool:
+        return self.games is None or self._finished + len(self._seats) + self._entering < self.games
+
+    async def _queue(self, entrance: Entrance) -> None:
+        """Enter a room, and wait for it to start."""
+        try:
+            room = await self._enter(entrance)
+        except Refused as refusal:
+            if refusal.code is not Code.LIMIT_REACHED:
+                raise
+            return await asyncio.sleep(FULL_SECONDS)
+        self._begin(room.code, room)
+        await asyncio.sleep(0)
+        while room.view is None and room.code in self._seats:
+            await asyncio.sleep(POLL_SECONDS)
+
+    async def _enter(self, entrance: Entrance) -> Room:
+        """A room counts from when it is asked for, so that two requests cannot both take the last game."""
+        self._entering += 1
+        try:
+            return await entrance()
+        finally:
+            self._entering -= 1
+
+    def _begin(self, code: str, room: Room | None = None, patience: float | None = None) -> None:
+        async def play() -> None:
             try:
-                await room.play(guarded)
-            except Refused as refusal:
-                if refusal.code not in (Code.ILLEGAL_ACTION, Code.BAD_MESSAGE):
-                    raise
-                await room.act(complain(refusal))
+                await self.play_in(room or await self.client.join(code), patience)
+            except DuckhallError as error:
+                self._seats.discard(code)
+                log.error("%s: given up. %s", code, plain(str(error)))
+
+        if code not in self._seats:
+            self._seats.add(code)
+            self._tasks.add(task := asyncio.create_task(play()))
+            task.add_done_callback(self._tasks.discard)
+
+    async def play_in(self, first: Room, patience: float | None = None) -> None:
+        """Play a room's game, and each rematch that another player asks for."""
+        room: Room | None = first
+        while room:
+            self._seats.add(room.code)
+            try:
+                log.info("%s: playing %s. %s", room.code, plain(room.table.game), plain(room.link))
+                if not await _started(room, patience):
+                    return log.info("%s: left, because it did not start.", room.code)
+                await self._play(room)
+                self._finished += 1
+            finally:
+                self._seats.discard(room.code)
+            room, patience = await self._rematch(room), LOBBY_SECONDS
+
+    async def _play(self, room: Room) -> None:
+        if room.table.seed_chosen:
+            log.warning("%s: the room's creator chose the seed, and so can know every card.", room.code)
+        outcome = await Seat(room, self.entrant, self.move_seconds).play()
+        result = "won" if room.you.seat in outcome.winners else "lost" if outcome.winners else "no one won"
+        log.info("%s: %s.", room.code, result)
+        if self.logs:
+            try:
+                save_log(self.logs / f"{room.code}.jsonl", await self.client.log(room.code))
+            except DuckhallError as error:
+                log.error("%s: the log was not saved. %s", room.code, plain(str(error)))
+
+    async def _rematch(self, room: Room) -> Room | None:
+        """The next room, if one of the other players asks for it in time."""
+        with suppress(TimeoutError, Refused):
+            async with asyncio.timeout(self.rematch_seconds):
+                while self.wants_more and not room.table.rematch and self._has_company(room):
+                    if await anext(room.feed(), None) is None:
+                        await asyncio.sleep(LOOK_SECONDS)
+                        room = await self.client.join(room.code)
+            if self.wants_more and room.table.rematch:
+                return await self._enter(room.rematch)
+        return None
+
+    def _has_company(self, room: Room) -> bool:
+        players = room.presence.players if room.presence else [seat.player for seat in room.table.seats]
+        return any(player not in ("", self.client.player) for player in players)
+
+
+async def _started(room: Room, patience: float | None) -> bool:
+    """Wait for the deal. A bot that is stopped leaves, so that no one is dealt in with an empty seat."""
+    try:
+        async with asyncio.timeout(patience):
+            await room.started()
+    except TimeoutError:
+        await room.leave()
+        return False
     except asyncio.CancelledError:
-        if room.view is None and room.table.quick:  # or strangers would be dealt in with an empty chair
+        if room.view is None and (room.table.quick or patience or room.table.public):
             with suppress(TimeoutError, DuckhallError):
                 await asyncio.wait_for(room.leave(), 1)
         raise
-    log.info("%s: %s.", room.code, "won" if room.you and room.you.seat in room.outcome.winners else "lost")
-
-
-async def play_on(client: Client, bot: Bot, game: str, most: int) -> None:
-    """Take up this player's unfinished games, and queue for another whenever it has fewer than `most`."""
-    playing: dict[str, asyncio.Task[None]] = {}
-
-    async def play(code: str, room: Room | None) -> None:
-        try:
-            await play_room(room or await client.join(code), bot)
-        except DuckhallError as error:
-            log.error("%s: given up. %s", code, plain(str(error)))
-        finally:
-            del playing[code]
-
-    def begin(code: str, room: Room | None = None) -> None:
-        if code not in playing:
-            playing[code] = asyncio.create_task(play(code, room))
-
-    try:
-        for code in client.rooms:
-            begin(code)
-        while True:
-            while len(playing) >= most:
-                await asyncio.wait(playing.values(), return_when=asyncio.FIRST_COMPLETED)
-            try:
-                room = await client.quick(game)
-            except Refused as refusal:
-                if refusal.code is not Code.LIMIT_REACHED:
-                    raise
-                await asyncio.sleep(FULL_SECONDS)
-                continue
-            begin(room.code, room)
-            while room.view is None and room.code in playing:
-                await asyncio.sleep(POLL_SECONDS)
-    finally:
-        for task in playing.values():
-            task.cancel()
-        await asyncio.gather(*playing.values(), return_exceptions=True)
+    return True

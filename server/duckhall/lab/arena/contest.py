@@ -1,42 +1,49 @@
 """What is to be played, and what can come of one game."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal
 
 from msgspec import Struct
 
+from duckhall.bots.faults import BotError, encodable
 from duckhall.engine import Match
-from duckhall.engine.chance import seed_hash
-from duckhall.games import load_game
+
+from ..offline.setup import Setup
 
 
 class Contest(Struct, frozen=True):
     """A run of numbered games. Each deal is played once for each seat, with the bots moved one seat on."""
 
-    game: str
+    setup: Setup
     bots: tuple[str, ...]
     games: int
-    seed: str
-    options: dict[str, Any] = {}
-    content: Any = None
-    move_seconds: float = 10
     logs: Path | None = None
     """The folder for every game's log, if they are wanted."""
 
-    def deal_of(self, number: int) -> int:
-        return number // len(self.bots)
+    @property
+    def seats(self) -> int:
+        return len(self.bots)
 
-    def match(self, number: int) -> Match:
-        seed = seed_hash(f"{self.seed}:{self.deal_of(number)}")
-        return Match.new(load_game(self.game), len(self.bots), self.options, seed, self.content)
+    def deal_of(self, number: int) -> int:
+        return number // self.seats
 
     def seating(self, number: int) -> list[int]:
         """For each seat, an index into `bots`."""
-        return [(seat - number) % len(self.bots) for seat in range(len(self.bots))]
+        return [(seat - number) % self.seats for seat in range(self.seats)]
 
-    def by_seat[T](self, number: int, by_bot: Sequence[T]) -> list[T]:
-        return [by_bot[bot] for bot in self.seating(number)]
+    def entrant_of(self, bot: int) -> int:
+        """Copies of a bot whose faults are counted together share this number."""
+        return bot
+
+    def match(self, number: int) -> Match:
+        return self.setup.deal(self.seats, self.deal_of(number))
+
+    def chance(self, number: int) -> str:
+        """The seed of the bots' own generators."""
+        return f"{self.setup.seed}:bots:{number}"
+
+    def names(self, job: Job) -> list[str]:
+        """Who plays each seat."""
+        return ["random" if bot in job.out else encodable(self.bots[bot]) for bot in self.seating(job.number)]
 
 
 class Job(Struct, frozen=True):
@@ -45,6 +52,10 @@ class Job(Struct, frozen=True):
     number: int
     out: frozenset[int] = frozenset()
     """Bots that have failed in this game. `random` takes their seats, and they cannot win."""
+
+    @property
+    def room(self) -> str:
+        return f"game-{self.number}" + "-again" * len(self.out)
 
 
 class Score(Struct, frozen=True):
@@ -59,10 +70,8 @@ class Score(Struct, frozen=True):
 class Fault(Struct, frozen=True):
     """A decision at which a bot failed."""
 
-    number: int
+    job: Job
     bot: int
-    kind: Literal["raised", "illegal", "hung", "exited"]
-    message: str
-    traceback: str
-    actions: bytes
-    """Those that led there, as JSON Lines. The last is the bot's own, if the rules refused it."""
+    seat: int
+    error: BotError
+    log: bytes

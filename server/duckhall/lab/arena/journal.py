@@ -1,9 +1,12 @@
-"""The actions of the game in hand, kept where they outlive the process that plays it."""
+"""The moves of the current game, kept where they outlive the process that plays it."""
 
 from mmap import mmap
 from pathlib import Path
 
 from duckhall.engine.log import MAX_BYTES
+
+ENDED = b"ended"
+"""Noted before each seat in turn is told that the game has ended."""
 
 
 class Journal:

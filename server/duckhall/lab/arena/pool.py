@@ -1,25 +1,26 @@
-"""Worker processes, and the watch kept on them. A bot can stop its own process, and no more."""
+"""Worker processes, and their time limits. A bot can stop its own process, and no more."""
 
 import multiprocessing
-import os
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import ExitStack, suppress
-from itertools import takewhile
+from itertools import islice
 from multiprocessing.connection import wait
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic
-from typing import Literal
 
+from duckhall.bots.faults import BotError
+from duckhall.bots.hosting import starting_children
+from duckhall.bots.loading import is_program
+from duckhall.engine.log import write_log
 from duckhall.protocol import DuckhallError
 
+from ..offline.playout import retrace
 from . import worker
 from .contest import Contest, Fault, Job, Score
-from .journal import Journal
-from .reproduce import retrace
+from .journal import ENDED, Journal
 
-LOAD_SECONDS = 120
 WATCH_SECONDS = 0.05
 IN_HAND = 3
 """Jobs sent ahead to each worker, so that it never waits for the next."""
@@ -33,6 +34,7 @@ class _Worker:
         self.jobs = jobs
         self.in_hand: deque[Job] = deque()
         self._paths = folder / "journal", folder / "stack"
+        self._hung_loading: dict[str, BotError] = {}
         self._start()
 
     def _start(self) -> None:
@@ -40,20 +42,35 @@ class _Worker:
         self._journal = Journal(self._paths[0])
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        self._process = context.Process(target=worker.serve, args=(self.contest, theirs, *self._paths))
-        self._process.start()
+        arguments = self.contest, self._hung_loading, theirs, *self._paths
+        self._process = context.Process(target=worker.serve, args=arguments)
+        with starting_children():
+            self._process.start()
         theirs.close()
-        self._loaded = False
+        self._loaded: int | None = None
+        """How many bots it has loaded, once it has begun."""
+        self._starting = any(map(is_program, self.contest.bots))
+        """A program's first decision includes its start."""
         self._progress, self._since = b"", monotonic()
 
+    @property
+    def _ready(self) -> bool:
+        return self._loaded == len(self.contest.bots)
+
     def stop(self) -> None:
+        if self._ready and not self.in_hand:
+            with suppress(OSError):
+                self.pipe.send(None)
+            self._process.join(2)
+        self._process.terminate()
+        self._process.join(1)
         self._process.kill()
         self._process.join()
         self.pipe.close()
         self._journal.close()
 
     def feed(self) -> None:
-        while self._loaded and self.jobs and len(self.in_hand) < IN_HAND:
+        while self._ready and self.jobs and len(self.in_hand) < IN_HAND:
             if not self.in_hand:
                 self._since = monotonic()
             self.in_hand.append(self.jobs.popleft())
@@ -62,33 +79,45 @@ class _Worker:
 
     def receive(self) -> Score | Fault | None:
         try:
-            message: Score | Fault | DuckhallError | None = self.pipe.recv()
+            message: Score | Fault | DuckhallError | int = self.pipe.recv()
         except EOFError, ConnectionError:
             self._process.join(1)
-            return self._lose("exited", f"Its process ended with code {self._process.exitcode}.")
-        if isinstance(message, DuckhallError):
-            raise message
-        self._loaded, self._since = True, monotonic()
-        if message is not None:
-            self.in_hand.popleft()
+            code = self._process.exitcode
+            if not self._ready:
+                what = "The game" if self._loaded is None else self.contest.bots[self._loaded]
+                raise DuckhallError(f"{what} cannot be loaded. {BotError.exited(code)}") from None
+            return self._restart(lambda stack: BotError.exited(code, stack))
+        self._since = monotonic()
+        match message:
+            case DuckhallError():
+                raise message
+            case int():
+                self._loaded = message
+                return None
+            case Fault(bot=bot):
+                self._starting = self._starting or is_program(self.contest.bots[bot])
+            case Score():
+                self._starting = False
+        self.in_hand.popleft()
         return message
 
     def watch(self) -> Fault | None:
-        """End the process if one decision has taken too long."""
-        limit = self.contest.move_seconds if self._loaded else LOAD_SECONDS
-        progress = self._journal.read()
-        if progress != self._progress or (self._loaded and not self.in_hand):
+        """End the process if one decision, or the loading of one bot, has taken too long."""
+        setup, progress = self.contest.setup, self._journal.read()
+        limit = setup.move_seconds if self._ready and not self._starting else setup.load_seconds
+        if progress != self._progress or self._loaded is None or (self._ready and not self.in_hand):
             self._progress, self._since = progress, monotonic()
         if not limit or monotonic() - self._since <= limit:
             return None
         self._process.terminate()
         self._process.join(1)
-        return self._lose("hung", f"It gave no answer in {limit:g} s.")
+        describe = BotError.hung if self._ready else BotError.hung_loading
+        return self._restart(lambda stack: describe(limit, stack))
 
-    def _lose(self, kind: Literal["hung", "exited"], message: str) -> Fault | None:
-        if not self._loaded:
-            raise DuckhallError(f"A bot cannot be loaded. {message}")
-        actions, stack = self._journal.read(), self._paths[1].read_text(errors="replace")
+    def _restart(self, describe: Callable[[str], BotError]) -> Fault | None:
+        lines, error = self._journal.read().splitlines(), describe(self._paths[1].read_text(errors="replace"))
+        if self._loaded is not None and not self._ready:
+            self._hung_loading[self.contest.bots[self._loaded]] = error
         self.stop()
         self._start()
         if not self.in_hand:
@@ -96,24 +125,19 @@ class _Worker:
         job = self.in_hand.popleft()
         while self.in_hand:
             self.jobs.appendleft(self.in_hand.pop())
-        bot = self.contest.seating(job.number)[retrace(self.contest, job.number, actions)[0].seat]
+        match = self.contest.match(job.number)
+        retrace(match, [line for line in lines if line != ENDED])
+        seat = match.awaited[0] if match.awaited else max(0, lines.count(ENDED) - 1)
+        bot = self.contest.seating(job.number)[seat]
         if bot in job.out:
-            raise DuckhallError(f"Game {job.number} stopped twice, and not in a bot's decision. {message}")
-        return Fault(job.number, bot, kind, message, _as_traceback(stack), actions)
-
-
-def _as_traceback(stack: str) -> str:
-    """The bot's own frames in what `faulthandler` wrote, in the usual order."""
-    lines = [line for line in stack.splitlines(keepends=True) if line.startswith("  File")]
-    frames = list(takewhile(lambda line: worker.__file__ not in line, lines))
-    return "".join(["Traceback (most recent call last):\n", *reversed(frames)]) if frames else ""
+            raise DuckhallError(f"Game {job.number} stopped twice, and not in a bot's decision. {error}")
+        return Fault(job, bot, seat, error, write_log(match, self.contest.names(job)))
 
 
 def play_all(contest: Contest, processes: int) -> Generator[Score | Fault]:
     """A score for every game, in any order. After a fault, that game is played again without the bot."""
-    os.environ.setdefault("PYTHONHASHSEED", "0")  # else a set of strings has another order in each worker
-    jobs = deque(map(Job, range(contest.games)))
-    failed: dict[int, frozenset[int]] = {}
+    unplayed = map(Job, range(contest.games))
+    jobs = deque(islice(unplayed, processes * IN_HAND))
     with ExitStack() as stack:
         workers = []
         for _ in range(min(processes, contest.games)):
@@ -125,9 +149,10 @@ def play_all(contest: Contest, processes: int) -> Generator[Score | Fault]:
                 one.feed()
             ready = wait([one.pipe for one in workers], WATCH_SECONDS)
             for one in workers:
-                result = one.receive() if one.pipe in ready else one.watch()
-                if isinstance(result, Fault):
-                    failed[result.number] = failed.get(result.number, frozenset()) | {result.bot}
-                    jobs.appendleft(Job(result.number, failed[result.number]))
+                match result := one.receive() if one.pipe in ready else one.watch():
+                    case Fault(job, bot):
+                        jobs.appendleft(Job(job.number, job.out | {bot}))
+                    case Score():
+                        jobs.extend(islice(unplayed, 1))
                 if result is not None:
                     yield result

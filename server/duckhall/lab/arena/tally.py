@@ -1,11 +1,14 @@
 """Win rates, and how far to trust them."""
 
 from collections import Counter
+from collections.abc import Mapping
 from math import sqrt
 
 from msgspec import Struct
 
-from .contest import Contest, Fault, Score
+from duckhall.bots.faults import encodable
+
+from .contest import Contest, Score
 
 Z = 1.96
 """For 95% confidence."""
@@ -30,7 +33,6 @@ class Tally:
         self.moves = 0
         self._played = Counter[int]()  # by deal, as are the wins
         self._wins = [Counter[int]() for _ in contest.bots]
-        self._faults: dict[tuple[int, str, str], tuple[Fault, int]] = {}
 
     def add(self, score: Score) -> None:
         deal = self.contest.deal_of(score.number)
@@ -40,26 +42,14 @@ class Tally:
         for bot in score.winners:
             self._wins[bot][deal] += 1
 
-    def blame(self, fault: Fault) -> bool:
-        """Count a fault, and say whether it is of a new sort: by bot, kind and line of code."""
-        frames = [line for line in fault.traceback.splitlines() if line.startswith("  File")]
-        sort = (fault.bot, fault.kind, frames[-1] if frames and fault.kind == "raised" else "")
-        first, count = self._faults.get(sort, (fault, 0))
-        self._faults[sort] = (fault if fault.number < first.number else first, count + 1)
-        return not count
-
-    def faults(self) -> list[tuple[Fault, int]]:
-        """The earliest fault of each sort, and how many there were."""
-        return sorted(self._faults.values(), key=lambda entry: (entry[0].number, entry[0].bot))
-
-    def standings(self) -> list[Standing]:
+    def standings(self, faults: Mapping[int, int]) -> list[Standing]:
         return [
             Standing(
-                name,
+                encodable(name),
                 wins.total() / max(self.games, 1),
                 interval([(wins[deal], played) for deal, played in sorted(self._played.items())]),
                 wins.total(),
-                sum(count for fault, count in self._faults.values() if fault.bot == bot),
+                faults.get(bot, 0),
             )
             for bot, (name, wins) in enumerate(zip(self.contest.bots, self._wins, strict=True))
         ]

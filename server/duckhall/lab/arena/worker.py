@@ -1,106 +1,88 @@
 """The process in which bots play."""
 
-import faulthandler
-import os
-import random
-import signal
-import sys
-import traceback
-from collections.abc import Awaitable, Callable
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cache
-from inspect import isawaitable
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
+from typing import NoReturn
 
-from duckhall.bots import BOTS
-from duckhall.bots.hosting import checked, when_orphaned
-from duckhall.bots.loading import load_bot
+from duckhall.bots import random
+from duckhall.bots.entrants import Entrant, PythonBot
+from duckhall.bots.faults import BotError
+from duckhall.bots.hosting import become_child, dump_stack_at_end, seed_bots
+from duckhall.bots.loading import load_entrant
 from duckhall.engine.log import write_log
-from duckhall.protocol import Action, Bot, DuckhallError, Refused
+from duckhall.protocol import DuckhallError, Turn
 
+from ..offline.failures import save_log
+from ..offline.playout import blaming_the_game, play_out, tell_ending
 from .contest import Contest, Fault, Job, Score
-from .journal import Journal
+from .journal import ENDED, Journal
+
+_STAND_IN = PythonBot(random)
 
 
-def serve(contest: Contest, pipe: Connection, journal_path: Path, stack_path: Path) -> None:
-    """Load the bots, say so with None, and answer each job with a score or a fault."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the pool ends its workers
-    when_orphaned(lambda: os._exit(1))
-    os.dup2(2, 1)  # what a bot prints must stay out of the report
-    sys.stdout = sys.stderr
+def serve(
+    contest: Contest, hung: Mapping[str, BotError], pipe: Connection, journal_path: Path, stack_path: Path
+) -> None:
+    """Load the bots, and answer each job with a score or a fault, until the job is None.
+
+    It sends how many bots it has loaded before the first and after each. Those in `hung` never finished
+    loading before, so they fail every game instead.
+    """
+    entrants: list[Entrant] = []
+
+    def kill_programs() -> None:
+        for entrant in entrants:
+            entrant.interrupt()
+
+    become_child(kill_programs)
     with stack_path.open("w") as stack, suppress(EOFError, ConnectionError):
-        # These work even while a bot is stuck in C.
-        faulthandler.enable(stack, all_threads=False)
-        if sys.platform != "win32":
-            faulthandler.register(signal.SIGTERM, stack, all_threads=False, chain=True)
+        dump_stack_at_end(stack)
         journal = Journal(journal_path)
         try:
-            random.seed(contest.seed)
-            bots = [load_bot(name) for name in contest.bots]
-            pipe.send(None)
-            while True:
-                result = play(contest, pipe.recv(), bots, journal)
-                journal.clear()
-                pipe.send(result)
+            with blaming_the_game():
+                game = contest.setup.game
+                seed_bots(contest.setup.seed)
+                for name in contest.bots:
+                    pipe.send(len(entrants))
+                    entrants.append(
+                        PythonBot(partial(_fail, hung[name])) if name in hung else load_entrant(name, game)
+                    )
+                pipe.send(len(entrants))
+                while job := pipe.recv():
+                    result = play(contest, job, entrants, journal)
+                    journal.clear()
+                    pipe.send(result)
         except DuckhallError as error:
-            pipe.send(error)
+            pipe.send(DuckhallError(str(error)))
+        finally:
+            for entrant in entrants:
+                entrant.close()
 
 
-def play(contest: Contest, job: Job, bots: list[Bot], journal: Journal) -> Score | Fault:
-    number = job.number
-    _seed_bots(f"{contest.seed}:bots:{number}")
-    seating = contest.seating(number)
-    players = [BOTS["random"] if bot in job.out else bots[bot] for bot in seating]
-    ms_left = round(contest.move_seconds * 1000) or None
-    match = contest.match(number)
-    match.deal()
-    while match.ending is None:
-        seat = match.seat
-        turn = match.turn(seat, "", ms_left)
-        try:
-            answer = players[seat](turn)
-            if not isinstance(answer, Action) and isawaitable(answer):
-                answer = _awaiter()(answer)
-        except BaseException as error:
-            frames = error.__traceback__ and error.__traceback__.tb_next
-            told = "".join(traceback.format_exception(type(error), error, frames))
-            message = f"{type(error).__name__}: {error}"
-            return Fault(number, seating[seat], "raised", message, told, journal.read())
-        try:
-            action, wire = checked(answer, match.game.types)
-        except Refused as refusal:
-            return Fault(number, seating[seat], "illegal", str(refusal), "", journal.read())
-        journal.note(wire + b"\n")
-        try:
-            match.play(seat, action)
-        except Refused as refusal:
-            message = f"It returned {action!r:.200}. {refusal}"
-            return Fault(number, seating[seat], "illegal", message, "", journal.read())
+def _fail(error: BotError, turn: Turn) -> NoReturn:
+    raise BotError(*error.args)
+
+
+def play(contest: Contest, job: Job, entrants: Sequence[Entrant], journal: Journal) -> Score | Fault:
+    seed_bots(contest.chance(job.number))
+    seating = contest.seating(job.number)
+    players = [(_STAND_IN if bot in job.out else entrants[bot]).new() for bot in seating]
+    match = contest.match(job.number)
+    stop = play_out(match, players, job.room, contest.setup.ms_left, journal.note)
+    for seat, player in enumerate(players):
+        if stop is None:
+            journal.note(ENDED + b"\n")
+            stop = tell_ending(match, player, seat)
+    if stop:
+        entrants[seating[stop.seat]].interrupt()
+        log = write_log(match, contest.names(job), stop.attempt)
+        return Fault(job, seating[stop.seat], stop.seat, stop.error, log)
     if contest.logs:
-        names = ["random" if bot in job.out else contest.bots[bot] for bot in seating]
-        save(contest.logs / f"game-{number:05}.jsonl", write_log(match, names))
-    return Score(number, frozenset(seating[seat] for seat in match.ending.winners) - job.out, match.step - 1)
-
-
-def save(path: Path, log: bytes) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(log)
-    except OSError as error:
-        raise DuckhallError(f"The log {path} cannot be written: {error.strerror}.") from None
-
-
-def _seed_bots(seed: str) -> None:
-    if numpy := sys.modules.get("numpy"):
-        numpy.random.seed(random.Random(seed).getrandbits(32))
-    random.seed(seed)
-
-
-@cache
-def _awaiter() -> Callable[[Awaitable[Any]], Any]:
-    """One loop serves every game, so an async bot may keep connections open."""
-    import asyncio
-
-    return asyncio.new_event_loop().run_until_complete
+        save_log(contest.logs / f"game-{job.number:05}.jsonl", write_log(match, contest.names(job)))
+    assert match.ending
+    return Score(
+        job.number, frozenset(seating[seat] for seat in match.ending.winners) - job.out, match.step - 1
+    )

@@ -1,0 +1,1 @@
+"""What the arena, tournaments and comparisons share."""

@@ -104,7 +104,7 @@ async def test_two_copies_take_two_seats_and_exit_with_the_game(server, bot):
 async def test_a_failing_bot_is_told_why_and_keeps_no_one_waiting(server, bot, name, cause):
     async with connect(server.url) as host:
         room = await host.create("sitting-ducks", seats=2, turn_seconds=0)
-        async with bot(f"{arena_bots.__file__}:{name}", "--join", room.code) as process:
+        async with bot(f"{arena_bots.__file__}:{name}", "--join", room.code, "--games", "1") as process:
             await room.play(greedy)
             output = (await process.communicate())[0].decode()
     assert cause in output and output.count("playing at random") == 1

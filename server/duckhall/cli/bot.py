@@ -40,8 +40,7 @@ if TYPE_CHECKING:
 @click.option(
     "--rematch-seconds",
     type=Number(0, 86400),
-    default=20,
-    help="How long to stay after a game in case of a rematch, while another player is there.",
+    help="How long to stay for a rematch, while another player is there.  [default: 120, or 10 with --join]",
 )
 def bot(
     which: str,
@@ -59,7 +58,7 @@ def bot(
     name: str | None,
     rooms: int,
     move_seconds: float | None,
-    rematch_seconds: float,
+    rematch_seconds: float | None,
 ) -> None:
     """Put a bot online. By default it takes up its unfinished games, and then plays quick matches.
 
@@ -86,6 +85,8 @@ def bot(
     entrant = load_entrant(which, rules)
     name = (name or short_name(which))[:NAME_LENGTH]
     url = url or (join if join and "://" in join else DEFAULT_URL)
+    if rematch_seconds is None:
+        rematch_seconds = 10 if join else 120
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     log.setLevel(logging.INFO)
 

@@ -113,7 +113,9 @@ class Backlog:
         """A copy of the latest known state that is not past `start`."""
         own = len(self._folded.entries) if self._folded else 0
         for seq in range(start, own, -PAGE_STEPS):
-            state: RoomState | None = self._cache.get((room.code, room.mark(seq), self._follower.client.words))
+            state: RoomState | None = self._cache.get(
+                (room.code, room.mark(seq), self._follower.client.words)
+            )
             if state:
                 return state.copy()
         return self._folded.copy() if self._folded else RoomState(room.code, room.games)

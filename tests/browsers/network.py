@@ -1,4 +1,4 @@
-"""All the network that a browser gets: a SOCKS proxy that leads one name to our own ports, and refuses the rest."""
+"""A browser's whole network: a SOCKS proxy that leads one name to our ports, and refuses the rest."""
 
 import socket
 import struct

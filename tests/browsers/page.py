@@ -8,6 +8,7 @@ _COLLECT_ERRORS = """
     window.onerror = (message) => errors.push(message);
     window.onunhandledrejection = ({ reason }) => errors.push(String(reason));
 """
+_TEXTS = "return [...document.querySelectorAll(arguments[0])].map((one) => one.ariaLabel ?? one.textContent)"
 _CENTRE = """
     const [selector, text, index] = arguments;
     const element = [...document.querySelectorAll(selector)]
@@ -41,8 +42,7 @@ class Page:
 
     def texts(self, selector):
         """Each match's accessible label, or else its text."""
-        script = "return [...document.querySelectorAll(arguments[0])].map((one) => one.ariaLabel ?? one.textContent)"
-        return self.run(script, selector)
+        return self.run(_TEXTS, selector)
 
     def value(self, label):
         return self.run("return document.querySelector(arguments[0])?.value", f'[aria-label="{label}"]')

@@ -78,7 +78,8 @@ def test_a_duck_is_dragged_along_the_line(page, site, server):
         return [label.partition(": ")[2] for label in page.texts(".space")]
 
     before = ducks()
-    assert before != (after := [*before[1:4], before[0], *before[4:]])
+    after = [*before[1:4], before[0], *before[4:]]
+    assert before != after
     hand = page.texts(".card")
     page.click(".card", next(card for card in hand if card.startswith("Disorderly Conduct")))
     page.drag(".space", 0, 3)

@@ -1,7 +1,20 @@
 """The envelope of the wire protocol. It knows no game: each of ours has a subpackage for its own types."""
 
 from .errors import Code, DuckhallError, Refused
-from .messages import Listed, Outcome, Presence, Prompt, Said, Seat, Table, Update, Waiting
+from .messages import (
+    Finished,
+    Invitation,
+    Listed,
+    Outcome,
+    Presence,
+    Prompt,
+    Said,
+    Seat,
+    Table,
+    Tally,
+    Update,
+    Waiting,
+)
 from .record import Record
 from .turn import Bot, Turn
 from .wire import Action, Ended, Event, Hint, Options, Played, PlayedSecretly, TurnBegan, View, You
@@ -13,7 +26,9 @@ __all__ = [
     "DuckhallError",
     "Ended",
     "Event",
+    "Finished",
     "Hint",
+    "Invitation",
     "Listed",
     "Options",
     "Outcome",
@@ -26,6 +41,7 @@ __all__ = [
     "Said",
     "Seat",
     "Table",
+    "Tally",
     "Turn",
     "TurnBegan",
     "Update",

@@ -18,6 +18,7 @@ class Code(StrEnum):
     NOT_SEATED = "not_seated"
     NOT_IN_ROOM = "not_in_room"
     NOT_ABSENT = "not_absent"
+    BOT_OFFLINE = "bot_offline"
     ALREADY_STARTED = "already_started"
     NOT_FINISHED = "not_finished"
     NOT_YOUR_TURN = "not_your_turn"

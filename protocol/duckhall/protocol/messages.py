@@ -63,6 +63,10 @@ class Table(Sparse, frozen=True):
     """In a rematch, the room that it follows."""
     chat: str = ""
     """In a rematch, the first room of the series, whose chat they all share."""
+    rated: bool = False
+    """The result counts on the game's ladder, where leaving counts as last place."""
+    ladder: bool = False
+    """A quick match among ladder bots."""
 
     def seat_of(self, player: str) -> int | None:
         return next((number for number, seat in enumerate(self.seats) if seat.player == player), None)
@@ -166,6 +170,32 @@ class Listed(Sparse, frozen=True):
     your_turn: bool = False
 
 
+class Finished(Sparse, frozen=True):
+    """A game in a player's history."""
+
+    room: str
+    table: Table
+    """As it was at the end."""
+    outcome: Outcome
+    ended: int
+    """Milliseconds since 1970."""
+    rating_change: int | None = None
+    """What it did to the player's rating, if it was rated."""
+    forfeited: bool = False
+    """The player was rated last, because they left it to a bot."""
+
+
+class Tally(Sparse, frozen=True):
+    """A player's record in one game."""
+
+    game: str
+    played: int
+    won: int
+    rating: int | None = None
+    """With `rank`, from the player's first rated game."""
+    rank: int | None = None
+
+
 class Ok(Frame, frozen=True):
     """A request succeeded."""
 
@@ -185,6 +215,12 @@ class Ok(Frame, frozen=True):
     """On `link`: the code for the other device's `hello`."""
     link_seconds: int = 0
     """On `link`: how long the code is good for."""
+    games: tuple[Finished, ...] = ()
+    """On `history`: one page of your finished games, newest first."""
+    more: str = ""
+    """On `history`: the `before` that asks for the next page. The last page has none."""
+    records: tuple[Tally, ...] = ()
+    """On the first page of `history`: your record in each game."""
 
 
 class Error(Frame, frozen=True):
@@ -220,4 +256,13 @@ class Presence(Frame, frozen=True):
     """The ids of seated players who have been disconnected for 30 s, and have no bot standing in."""
 
 
-Message = Welcome | Ok | Error | Update | Said | Presence | Renamed
+class Invitation(Frame, frozen=True):
+    """A host asks a bot that is `available` to `join` a room. The bot need not answer."""
+
+    room: str
+    game: str
+    host: str
+    """The id of the player who asked."""
+
+
+Message = Welcome | Ok | Error | Update | Said | Presence | Renamed | Invitation

@@ -64,6 +64,29 @@ class Quick(Ask, frozen=True):
     """Random. For a day, the same player and key get their seat again, so a resend is safe."""
 
 
+class Ladder(Ask, frozen=True):
+    """As a bot, sit down in one rated game with other bots. Built-in ones fill the rest after a wait."""
+
+    game: Word
+    key: Word | None = None
+    """Random. For a day, the same player and key get their seat again, so a resend starts no second game."""
+
+
+class Available(Ask, frozen=True):
+    """As a bot, be listed as online on a game's ladder, and be sent invitations, until this socket closes."""
+
+    game: Word
+    invitations: bool = True
+    """False stops that."""
+
+
+class History(Ask, frozen=True):
+    """Ask for your finished games, a page at a time, and your record in each game."""
+
+    before: Word = ""
+    """The `more` of the previous page."""
+
+
 class ListRooms(Ask, frozen=True):
     """Ask for the open public rooms, and for your own unfinished ones."""
 
@@ -114,6 +137,12 @@ class AddBot(RoomAsk, frozen=True):
     """If left out, the game's usual one: `greedy`, where it has that."""
 
 
+class Invite(RoomAsk, frozen=True):
+    """The host asks a bot that is `available` to take a free seat, before the start."""
+
+    player: Word
+
+
 class Remove(RoomAsk, frozen=True):
     """The host frees a seat, before the start. A removed player may watch, and cannot sit again."""
 
@@ -144,6 +173,9 @@ Request = (
     | Ping
     | Create
     | Quick
+    | Ladder
+    | Available
+    | History
     | ListRooms
     | Join
     | Watch
@@ -151,6 +183,7 @@ Request = (
     | Act
     | Chat
     | AddBot
+    | Invite
     | Remove
     | Configure
     | Start

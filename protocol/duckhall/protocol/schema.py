@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 
 from .guide import Guide
+from .ladder import Standings
 from .messages import Message
 from .requests import PROTOCOL, Request
 from .types import GameTypes, members
@@ -97,9 +98,8 @@ def definitions(games: Sequence[GameTypes], prefix: str) -> dict[str, Any]:
 def wire_types(games: Sequence[GameTypes]) -> list[type]:
     """Every struct that is sent over the socket or over HTTP."""
     roots = [one for union in _unions(games).values() for one in union]
-    return list(
-        _structs(msgspec.inspect.multi_type_info([*roots, Guide, *(game.guide for game in games)]), {})
-    )
+    served = [Guide, Standings, *(game.guide for game in games)]
+    return list(_structs(msgspec.inspect.multi_type_info([*roots, *served]), {}))
 
 
 def _unions(games: Sequence[GameTypes]) -> dict[str, list[type]]:

@@ -18,7 +18,11 @@ from duckhall.bots.hosting import when_orphaned
 from duckhall.games import add_files, installed
 from duckhall.protocol import Refused
 
+from .lobby.available import INVITED, AvailableBots
+from .lobby.backfill import Backfill
 from .lobby.context import Lobby
+from .lobby.settlement import Settlement
+from .lobby.sweeper import Sweeper
 from .maintenance import Maintenance
 from .ops.fairness import Scheduler
 from .ops.limits import Limits
@@ -49,10 +53,23 @@ def create_app(settings: Settings) -> Starlette:
     games, store = installed(settings.quests), Store(Pipeline(settings.redis))
     limits, metrics, tasks, bots = Limits(enforced=not settings.no_rate_limits), Metrics(), Tasks(), BotPool()
     scheduler, backlogs = Scheduler(enforced=not settings.no_rate_limits), BacklogCache()
+    settlement, available = Settlement(store.redis, tasks), AvailableBots(store)
     rooms = Rooms(
-        Services(games, store, bots, backlogs, scheduler, limits, tasks, metrics, settings.quick_seconds)
+        Services(
+            games,
+            store,
+            bots,
+            backlogs,
+            scheduler,
+            limits,
+            tasks,
+            metrics,
+            settings.quick_seconds,
+            settlement.begin,
+        )
     )
-    lobby = Lobby(games, rooms, store, scheduler, limits, settings)
+    lobby = Lobby(games, rooms, store, scheduler, limits, settings, available)
+    sweeper, backfill = Sweeper(store.redis, rooms, scheduler, settlement), Backfill(store, settlement)
     connections, replays = Connections(limits), Replays(limits)
     endpoint = Endpoint(settings, limits, metrics, connections, scheduler)
     maintenance = Maintenance(
@@ -73,16 +90,25 @@ def create_app(settings: Settings) -> Starlette:
         maintenance.measure()
         return metrics.render()
 
+    def on_notice(notice: bytes, text: str) -> None:
+        if notice == INVITED:
+            available.on_notice(text)
+        else:
+            rooms.on_notice(notice, text)
+
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[dict[str, Any]]:
         when_orphaned(lambda: os.kill(os.getpid(), signal.SIGTERM))
         gc.freeze()
         gc.set_threshold(10_000)
-        tasks.supervise("notices", partial(listen, store, rooms.on_notice, rooms.refresh_all))
+        tasks.supervise("notices", partial(listen, store, on_notice, rooms.refresh_all))
         tasks.supervise("maintenance", maintenance.run)
         tasks.supervise("recovery", maintenance.recover)
         tasks.supervise("survey", maintenance.survey)
         tasks.supervise("tidy", maintenance.tidy)
+        tasks.supervise("sweeper", sweeper.run)
+        tasks.supervise("backfill", backfill.run)
+        tasks.supervise("available", available.run)
         try:
             yield {
                 "new_session": partial(Session, endpoint, lobby, tasks),
@@ -91,6 +117,8 @@ def create_app(settings: Settings) -> Starlette:
         finally:
             tasks.cancel()
             rooms.close()
+            backfill.close()
+            available.close()
             await store.redis.close()
             bots.close()
 

@@ -23,6 +23,8 @@ RESEND_SECONDS = 10
 async def join(lobby: Lobby, caller: Caller, request: Join) -> None:
     room = await find_room(lobby, request.room, caller.address, caller.player)
     check_space(lobby, caller, room)
+    if room.commits.state.table.rated:
+        await room.commits.commit(lambda state, now: seating.unrate_for(state, caller.player, now))
     await _index_seat(lobby, caller, room)
     await room.commits.commit(
         lambda state, now: seating.sit(state, caller.player, caller.name, now),

@@ -13,6 +13,7 @@ from ..rooms.broadcast import Client
 from ..rooms.registry import Rooms
 from ..rooms.room import Room
 from ..storage.store import Store
+from .available import AvailableBots
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,7 @@ class Lobby:
     scheduler: Scheduler
     limits: Limits
     settings: Settings
+    bots: AvailableBots
 
 
 class Caller(Client, Protocol):
@@ -30,6 +32,8 @@ class Caller(Client, Protocol):
 
     name: str
     token: str
+    background: bool
+    """It is a ladder bot's, so its requests get only the time that others leave."""
     rooms: dict[str, Room]
     """The rooms that it follows, by code."""
     opened_at: float

@@ -6,7 +6,7 @@ from duckhall.protocol import Code, Refused
 from duckhall.protocol import requests as r
 from duckhall.protocol.messages import Ok
 
-from . import attendance, directory, matchmaking, welcome
+from . import attendance, directory, history, invitations, matchmaking, welcome
 from .context import Caller, Lobby
 
 
@@ -23,8 +23,14 @@ async def serve(lobby: Lobby, caller: Caller, request: r.Request) -> None:
             await directory.list_rooms(lobby, caller, request)
         case r.Create():
             await matchmaking.create(lobby, caller, request)
-        case r.Quick():
+        case r.Quick() | r.Ladder():
             await matchmaking.quick(lobby, caller, request)
+        case r.History():
+            await history.history(lobby, caller, request)
+        case r.Available():
+            await invitations.available(lobby, caller, request)
+        case r.Invite():
+            await invitations.invite(lobby, caller, request)
         case r.Rematch():
             await matchmaking.rematch(lobby, caller, request)
         case r.Join():

@@ -1,4 +1,4 @@
-"""Requests that make a room: `create`, `quick` and `rematch`."""
+"""Requests that make a room: `create`, `quick`, `ladder` and `rematch`."""
 
 from itertools import count
 from secrets import token_hex
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from duckhall.engine.chance import new_seed
 from duckhall.games import find_game
 from duckhall.protocol import Code, Refused, Seat, Table
-from duckhall.protocol.requests import Create, Quick, Rematch
+from duckhall.protocol.requests import Create, Ladder, Quick, Rematch
 
 from ..rooms import seating
 from ..rooms.room import Room
@@ -17,6 +17,8 @@ from .attendance import admit, check_space
 from .context import Caller, Lobby
 from .directory import find_room
 from .identity import code_from, ticket_of
+from .ratings import has_ladder
+from .standings import ladder_game
 
 QUICK_TURN_SECONDS = 60
 
@@ -65,10 +67,16 @@ def _requested_table(lobby: Lobby, caller: Caller, request: Create) -> Table:
     )
 
 
-async def quick(lobby: Lobby, caller: Caller, request: Quick) -> None:
-    game, store = find_game(request.game, lobby.games), lobby.store
-    seats = (Seat(),) * game.guide.usual_seats
-    table = Table(game.id, table_options(game, {}), seats, QUICK_TURN_SECONDS, quick=True)
+async def quick(lobby: Lobby, caller: Caller, request: Quick | Ladder) -> None:
+    """Ladder bots have a queue of their own."""
+    ladder, store = isinstance(request, Ladder), lobby.store
+    game = ladder_game(lobby, request.game) if ladder else find_game(request.game, lobby.games)
+    queue = f"{game.id}:ladder" if ladder else game.id
+    seats, options = (Seat(),) * game.guide.usual_seats, table_options(game, {})
+    table = Table(
+        game.id, options, seats, QUICK_TURN_SECONDS, quick=True, rated=has_ladder(game), ladder=ladder
+    )
+    caller.background |= ladder
     check_space(lobby, caller)
     lobby.limits.new_rooms.spend(caller.address, caller.player)
 
@@ -78,15 +86,18 @@ async def quick(lobby: Lobby, caller: Caller, request: Quick) -> None:
         except Refused as refusal:
             if refusal.code is not Code.ROOM_FULL:
                 raise
+            state = lobby.rooms.get(code).commits.state
+            if state.over or state.table.seat_of(caller.player) is None:
+                store.forget(caller.player, code)  # or a bot that plays on would fill its index
             return False
         return True
 
-    ticket = ticket_of(caller.player, game.id, request.key or token_hex(16))
+    ticket = ticket_of(caller.player, queue, request.key or token_hex(16))
     wait_ms = int(lobby.settings.quick_seconds * 1000) + 1
     code = await store.booked(ticket)
     seated = bool(code) and await sits_in(code, only_before_start=False)
     while not seated:
-        code = await store.gathering(game.id, code, code_from(token_hex(16)), wait_ms)
+        code = await store.gathering(queue, code, code_from(token_hex(16)), wait_ms)
         await store.book(ticket, code)
         seated = await sits_in(code, only_before_start=True)
     await _enter(caller, lobby.rooms.get(code), request.id)

@@ -124,6 +124,7 @@ class Limits:
         self.guesses = SharedAllowance("wrong room codes", most(60), 0.5)
         self.sittings = SharedAllowance("seats taken in this room", most(120), 0.5)
         self.listings = SharedAllowance("public rooms", most(160), 8)
+        self.invitations = Allowance("invitations to that bot from your address", most(30), 1 / 30)
         self.replays = Allowance("replays from your address", most(60), 0.5)
         self.chat = Allowance("chat messages", most(10), 1)
         self.chat_by_address = Allowance("chat messages from your address", most(300), 15)

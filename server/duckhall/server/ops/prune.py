@@ -17,6 +17,8 @@ from redis.exceptions import RedisError
 from duckhall.games import find_game
 from duckhall.protocol import DuckhallError, Ended, Refused
 
+from ..storage.history import RECORD, tidy_history
+from ..storage.ladders import COUNTED, LADDER, tidy_ladder
 from ..storage.outside_redis import inspect_redis
 from ..storage.pipeline import Pipeline, Unavailable, script
 from ..storage.private_redis import FolderInUse, private_redis, socket_of
@@ -113,6 +115,10 @@ class _Pruning:
             if self._doomed:
                 async for keys in self._scan(PLAYER, "TYPE", "zset"):
                     await asyncio.gather(*(tidy_index(self._redis, key) for key in keys))
+                async for keys in self._scan(RECORD):
+                    await asyncio.gather(*(tidy_history(self._redis, key, self._cutoff_ms) for key in keys))
+                async for keys in self._scan(LADDER + b"*" + COUNTED):
+                    await asyncio.gather(*(tidy_ladder(self._redis, key) for key in keys))
         finally:
             await self._redis.close()
         return found

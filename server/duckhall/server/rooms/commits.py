@@ -18,7 +18,7 @@ from duckhall.engine import Game
 from duckhall.protocol import Code, Refused
 
 from ..ops.fairness import SLICE_SECONDS, Owner, Scheduler, current_owner
-from ..storage.pipeline import Unavailable
+from ..storage.pipeline import Damaged, Unavailable
 from ..storage.steps import MARK_LENGTH, seal, unseal
 from ..storage.store import Store
 from .clock import Clock
@@ -178,6 +178,19 @@ class CommitLoop:
         return None
 
     def _commit(self, state: RoomState) -> None:
+        """The end of a game, or the deal of a rated one, first notes that the room is unsettled."""
+        if (state.over and state.last.facts) or (state.last.content and state.table.rated):
+            self._store.note_unsettled(self._key, self._on_noted)
+        else:
+            self._append(state)
+
+    def _on_noted(self, reply: Any) -> None:
+        if isinstance(reply, Unavailable) and not isinstance(reply, Damaged):
+            self._on_commit(reply)
+        else:
+            self._append(self.state)
+
+    def _append(self, state: RoomState) -> None:
         lifetime = b"" if not state.last.table else b"game" if state.match else b"lobby"
         index, previous, peers = self.seq - self._sealed, state.mark(self.seq), self._listener.peers
         self._store.append(self._key, index, previous, state.entries[-1], lifetime, peers, self._on_commit)

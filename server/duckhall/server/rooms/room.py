@@ -304,6 +304,4 @@ class Room:
         if self.over and step.facts is not None:
             log.info("game_over", room=self.code, game=state.table.game, steps=self.commits.seq)
             self.commits.seal()
-            for seat in state.table.seats:
-                if seat.player:
-                    store.forget(seat.player, self.code)
+            self._services.settle(state)

@@ -7,7 +7,7 @@ from duckhall.engine import Game
 from duckhall.protocol import Code, Refused, Seat, Table
 from duckhall.protocol.requests import Act, AddBot, Configure, Remove, Start
 
-from ..storage.steps import PLAYER
+from ..storage.steps import PLAYER, decode_step
 from .state import RoomState, table_options, with_seat
 
 Arrangement = AddBot | Remove | Configure | Start
@@ -38,6 +38,17 @@ def sit(state: RoomState, player: str, name: str, now: float, preferred: int = 0
     if not state.over:
         table = with_seat(table, number, Seat(table.seats[number].name or name, player))
         state.set_table(table if table.host or table.quick else replace(table, host=player), now)
+
+
+def unrate_for(state: RoomState, player: str, now: float) -> None:
+    """Prepare for a player who comes by the room's code. A game is rated only if the server seats it."""
+    if state.match or not any(seat.free for seat in state.table.seats):
+        return
+    tables = (decode_step(entry).table for entry in reversed(state.entries))
+    if not any(table and table.seat_of(player) is not None for table in tables):
+        if state.table.ladder:
+            raise Refused(Code.ROOM_FULL, "The free seats are for ladder bots. You can watch.")
+        state.set_table(replace(state.table, rated=False), now)
 
 
 def leave(state: RoomState, player: str, now: float) -> None:

@@ -1,6 +1,6 @@
 """What every room on a server shares."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from duckhall.engine import Game
@@ -12,6 +12,7 @@ from ..ops.tasks import Tasks
 from ..storage.store import Store
 from .backlog import BacklogCache
 from .bot_pool import BotPool
+from .state import RoomState
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,3 +26,5 @@ class Services:
     tasks: Tasks
     metrics: Metrics
     quick_seconds: float
+    settle: Callable[[RoomState], None]
+    """Starts applying the result of a game whose last step this server has committed."""

@@ -107,10 +107,14 @@ class Pipeline:
             refusal = self._give_up(key, OverflowError(f"{MOST_QUEUED} commands are waiting for Redis."))
             asyncio.get_running_loop().call_soon(then, refusal)
 
-    async def call(self, key: bytes, *words: Word) -> Any:
+    def ask(self, key: bytes, words: tuple[Word, ...]) -> asyncio.Future[Any]:
+        """Queue a command now, to await its reply, or `Unavailable`, later."""
         future = asyncio.get_running_loop().create_future()
         self.send(key, words, lambda reply: None if future.done() else future.set_result(reply))
-        reply = await future
+        return future
+
+    async def call(self, key: bytes, *words: Word) -> Any:
+        reply = await self.ask(key, words)
         if isinstance(reply, Unavailable):
             raise reply
         return reply

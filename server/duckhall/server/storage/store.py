@@ -1,4 +1,4 @@
-"""What is kept in Redis, and the scripts that change it. Each script touches one key, so rooms shard."""
+"""What is kept in Redis, and the scripts that change it. Each script touches one slot, so rooms shard."""
 
 import secrets
 from collections.abc import Collection, Iterable
@@ -27,11 +27,15 @@ SERVER = b"duckhall:server:"
 """The channel of one server."""
 LOBBY = b"duckhall:lobby"
 """A sorted set of adverts for rooms that may be open, by when someone was last seen in them."""
+UNSETTLED = b"duckhall:unsettled:1"
+"""A sorted set of the rooms whose results may be missing from histories and ratings, by when to look."""
 
 DAY_MS = 24 * 3600 * 1000
 PRESENCE_MS = 25_000
 SETTLE_SECONDS = 60
 """An index entry younger than this may be waiting for its commit."""
+UNSETTLED_MS = 2000
+"""How long the server that ends a game has to settle it, before others may."""
 CHAT_LINES = 50
 ADVERTS_READ = 2000
 
@@ -116,8 +120,8 @@ class Advert(NamedTuple):
 class Store:
     def __init__(self, redis: Pipeline) -> None:
         self.redis = redis
-        self.channel = SERVER + secrets.token_hex(8).encode()
-        """Where this server hears notices."""
+        self.channel = SERVER + b"2:" + secrets.token_hex(8).encode()
+        """Where this server hears notices. The number tells it from a server of release 0.2."""
 
     def append(
         self,
@@ -135,6 +139,9 @@ class Store:
         self.redis.send(
             key, (b"EVALSHA", _APPEND, b"1", key, previous, entry, index, lifetime, *notice), then
         )
+
+    def note_unsettled(self, code: bytes, then: Then) -> None:
+        self.redis.send(UNSETTLED, (b"ZADD", UNSETTLED, now_ms() + UNSETTLED_MS, code), then)
 
     def seal(self, code: bytes, sealed: bytes) -> None:
         self.redis.send(ROOM + code, (b"EVALSHA", _SEAL, b"1", ROOM + code, sealed))

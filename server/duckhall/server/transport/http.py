@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from http import HTTPStatus
 
+from msgspec import Struct, ValidationError, convert
 from msgspec.structs import replace
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.requests import Request
@@ -16,9 +17,11 @@ from duckhall.engine.log import write_log
 from duckhall.protocol import Code, Refused
 from duckhall.protocol.codec import encode
 from duckhall.protocol.messages import Error
+from duckhall.protocol.requests import Count, Word
 
 from ..lobby.context import Lobby
 from ..lobby.directory import find_room
+from ..lobby.standings import ladder_game, standings
 from ..ops.fairness import current_owner
 from ..rooms.state import RoomState
 from .replays import Replays
@@ -46,6 +49,11 @@ _STATUS = {
 }
 
 
+class _LadderQuery(Struct):
+    offset: Count = 0
+    player: Word = ""
+
+
 def routes(lobby: Lobby, replays: Replays, render_metrics: Callable[[], bytes]) -> list[BaseRoute]:
     async def games(request: Request) -> Response:
         guides = [replace(game.guide, bots=tuple(bots_of(game))) for game in lobby.games.values()]
@@ -66,8 +74,23 @@ def routes(lobby: Lobby, replays: Replays, render_metrics: Callable[[], bytes]) 
             await lobby.scheduler.run(owner, lambda: reply.write(_log_of(state)))
             return reply.response({"Content-Disposition": f'attachment; filename="{room.code}.jsonl"'})
 
+    async def ladder(request: Request) -> Response:
+        lobby.limits.lookups.spend(current_owner.get()[0], "")
+        try:
+            game = ladder_game(lobby, request.path_params["game"])
+        except Refused as refusal:
+            body = encode(Error(refusal.code, refusal.message))
+            return Response(body, HTTPStatus.NOT_FOUND, media_type="application/json")
+        try:
+            query = convert(dict(request.query_params), _LadderQuery, strict=False)
+        except ValidationError as error:
+            raise Refused(Code.BAD_MESSAGE, f"The query cannot be read: {error}.") from None
+        page = await standings(lobby, game, query.offset, query.player)
+        return Response(encode(page), media_type="application/json")
+
     return [
         Route("/games", games),
+        Route("/ladder/{game}", ladder),
         Route("/healthz", health),
         Route("/metrics", metrics),
         Route("/rooms/{code}/log", room_log),

@@ -87,6 +87,7 @@ class WebSocket:
         "_window_ends",
         "_window_left",
         "address",
+        "background",
         "closed",
         "endpoint",
         "player",
@@ -98,6 +99,8 @@ class WebSocket:
         """Empty until the handshake succeeds."""
         self.player = ""
         """Empty until a subclass knows who is speaking."""
+        self.background = False
+        """Its frames always wait their turn, in which all such sockets count as one address."""
         self.closed = False
         self._connections: set[Any] = server_state.connections
         self._reader = StreamReader()
@@ -285,9 +288,10 @@ class WebSocket:
                 yield
             self._window_left = endpoint.limits.messages_per_window
             self._window_ends = monotonic() + MESSAGE_WINDOW
-        if not endpoint.scheduler.admit(self.address, GRANT_COST):
+        if self.background or not endpoint.scheduler.admit(self.address, GRANT_COST):
+            owner = ("background", self.address) if self.background else (self.address, self.player)
             self._transport.pause_reading()
-            endpoint.scheduler.defer((self.address, self.player), self._read_on, GRANT_COST)
+            endpoint.scheduler.defer(owner, self._read_on, GRANT_COST)
             yield
         self._budget = FRAMES_PER_GRANT
         self._window_left -= FRAMES_PER_GRANT

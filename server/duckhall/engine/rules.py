@@ -15,6 +15,10 @@ class BrokenRules(DuckhallError):
     """A game did something that the engine does not allow."""
 
 
+class UndeclaredFact(BrokenRules):
+    """The rules yielded a fact that could not be read back."""
+
+
 class Rules(ABC):
     """The true state of one game, and the rules that play on it. Only `apply` changes it.
 

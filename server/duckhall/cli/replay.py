@@ -2,9 +2,7 @@ from typing import BinaryIO
 
 import click
 
-
-class _Unchecked(click.ClickException):
-    exit_code = 2
+from .arguments import Unchecked
 
 
 @click.command()
@@ -51,7 +49,7 @@ def replay(file: BinaryIO, url: str | None, as_story: bool, game: tuple[str, ...
         click.echo(divergence)
         raise SystemExit(1) from None
     except DuckhallError as error:
-        raise _Unchecked(plain(str(error))) from None
+        raise Unchecked(plain(str(error))) from None
     what = f"{'a whole' if log.whole else 'an unfinished'} game of {log.game.guide.title}"
     click.echo(
         f"The log matches the {'rules' if url is None else 'server'}: {len(log.steps)} steps of {what}."

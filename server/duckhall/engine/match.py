@@ -24,7 +24,7 @@ from .changes import Changes
 from .facts import Fact, Facts, seen_by
 from .game import Game
 from .past import Past
-from .rules import BrokenRules, Rules
+from .rules import BrokenRules, Rules, UndeclaredFact
 
 MAX_FACTS = 10_000
 """In one step."""
@@ -183,13 +183,13 @@ class Match:
         return None
 
     def turn(self, seat: int, room: str = "", ms_left: int | None = None) -> Turn:
-        """The open prompt, as a bot in an awaited seat sees it."""
+        """The open prompt, as a bot in a seat sees it."""
         rules, history = self.rules, self._history_of(seat)
         return Turn(
             rules.view(),
             rules.you(seat),
             self.actions(seat),
-            rules.hints(seat),
+            rules.hints(seat) if seat in self.awaited else (),
             tuple(history[self._asked.get(seat, 0) :]),
             Past(history, len(history)),
             rules.options,
@@ -199,13 +199,14 @@ class Match:
             self.awaited,
         )
 
-    def copy(self) -> Self:
-        """A match that goes on separately, with the same chance ahead of it."""
+    def copy(self, chance: Chance | None = None) -> Self:
+        """A match that goes on separately, by default with the same chance ahead of it."""
         twin = object.__new__(type(self))
         for name in self.__slots__:
             setattr(twin, name, getattr(self, name))
         twin.rules, twin._asked, twin._actions = self.rules.copy(), self._asked.copy(), self._actions.copy()
         twin.steps, twin.prompts, twin.history = self.steps.copy(), self.prompts.copy(), self.history.copy()
+        twin._chance = chance or self._chance
         twin._histories = [history.copy() for history in self._histories]
         return twin
 
@@ -264,7 +265,9 @@ class Match:
         elif type(fact) is Ended:
             self.ending = fact
         elif type(fact) not in self.game.fact_classes:
-            raise BrokenRules(f"The rules yielded {fact!r:.80}, whose class is not among the game's `facts`.")
+            raise UndeclaredFact(
+                f"The rules yielded {fact!r:.80}, whose class is not among the game's `facts`."
+            )
         if self._histories:
             self.history += seen_by((fact,), None)
             for seat, history in enumerate(self._histories):

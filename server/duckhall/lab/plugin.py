@@ -11,21 +11,29 @@ if TYPE_CHECKING:
     from .process import ServerProcess
 
 
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini("duckhall_games", "Files with games for Duckhall's fixtures to add.", type="paths")
+
+
 @pytest.fixture(scope="session")
-def duckhall_server() -> Iterator[ServerProcess]:
+def duckhall_server(pytestconfig: pytest.Config) -> Iterator[ServerProcess]:
     """A real server with its own Redis and no rate limits. Its address is `.url`."""
     from .process import ServerProcess
 
-    with ServerProcess("--no-rate-limits") as server:
+    games = [f"--game={file}" for file in pytestconfig.getini("duckhall_games")]
+    with ServerProcess("--no-rate-limits", *games) as server:
         yield server
 
 
 @pytest.fixture(scope="session")
-def duckhall_replay() -> Callable[..., str | None]:
+def duckhall_replay(pytestconfig: pytest.Config) -> Callable[..., str | None]:
     """`duckhall_replay(log, url=None)` fails the test unless a log, as a path or bytes, replays exactly.
 
     With `url` it is played on that server, and the result is the room's code.
     """
+    from duckhall.games import add_files
+
+    add_files(pytestconfig.getini("duckhall_games"))
     return _replay
 
 

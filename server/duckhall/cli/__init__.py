@@ -6,6 +6,7 @@ import click
 
 from .arena import arena
 from .bot import bot
+from .check import check
 from .compare import compare
 from .debug import debug
 from .log import log
@@ -31,9 +32,9 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[arena, tournament, compare, debug, bot, serve, prune, play, replay, log, quest, schema],
+    commands=[arena, tournament, compare, debug, bot, serve, prune, play, replay, check, log, quest, schema],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 110},
 )
 @click.version_option(package_name="duckhall")
 def main() -> None:
-    """An online hall for Sitting Ducks and Duckgeon."""
+    """An online hall for tabletop games: Sitting Ducks, Duckgeon and your own."""

@@ -7,6 +7,12 @@ from typing import Any
 import click
 
 
+class Unchecked(click.ClickException):
+    """What was to be checked could not be read, which is neither a pass nor a failure."""
+
+    exit_code = 2
+
+
 class Number(click.FloatRange):
     """A range lets `nan` in, since no comparison with it is true."""
 

@@ -33,6 +33,6 @@ def _setups(game: Game) -> Iterator[tuple[int, dict[str, Any]]]:
     for setting in game.guide.settings:
         bounds = [bound for bound in (setting.least, setting.most) if bound is not None]
         switch = setting.default is None or isinstance(setting.default, bool)
-        choices = [choice.id for choice in setting.choices]
+        choices: list[Any] = [choice.id for choice in setting.choices]
         values = choices or ([not setting.default] if switch else bounds)
         yield from ((seats, {setting.id: value}) for value in values for seats in sorted({fewest, most}))

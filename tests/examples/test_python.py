@@ -30,6 +30,8 @@ async def test_a_block_runs(duckhall_server, tmp_path, monkeypatch, place):
     block = BLOCKS[place]
     if path := EXAMPLES.get(file_name(block)):
         assert block == path.read_text()
+    elif "sb3_contrib" in block:
+        pytest.skip("It needs PyTorch, and trains for minutes.")
     else:
         monkeypatch.chdir(tmp_path)
         await run_block(duckhall_server.url, place, block)

@@ -44,6 +44,7 @@ check: .venv/installed node_modules/.package-lock.json
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/duckhall schema | node scripts/protocol-types.js
 	npx tsc
 	npx biome ci --error-on-warnings

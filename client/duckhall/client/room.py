@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable, Mapping
 from secrets import token_hex
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import msgspec
 from msgspec.structs import replace
@@ -29,12 +29,12 @@ from duckhall.protocol import (
 )
 from duckhall.protocol import requests as r
 from duckhall.protocol.codec import encode
-from duckhall.protocol.messages import Ok
+from duckhall.protocol.messages import Ok, Welcome
 from duckhall.protocol.story import with_names
 from duckhall.protocol.types import GameTypes, types_of
 
-if TYPE_CHECKING:
-    from .client import Client
+from .address import Address
+from .connection import Connection
 
 
 class Link(msgspec.Struct, frozen=True):
@@ -71,12 +71,26 @@ class _Forgotten(Exception):
     """The room was reset, so a prompt from before means nothing."""
 
 
+class Owner(Protocol):
+    """The client, as its rooms need it."""
+
+    address: Address
+    connection: Connection
+
+    @property
+    def welcome(self) -> Welcome: ...
+
+    async def enter(self, make: Callable[[str], r.Ask]) -> Room: ...
+
+    def drop(self, room: Room, failure: DuckhallError | None = None) -> None: ...
+
+
 class Room:
     """Iterate over it for updates. Its attributes show the latest that has arrived, yielded or not."""
 
     table: Table
 
-    def __init__(self, client: Client, code: str, playing: bool, skip_to: int = 0) -> None:
+    def __init__(self, client: Owner, code: str, playing: bool, skip_to: int = 0) -> None:
         self.code = code
         self.seq = 0
         self.view: Any = None

@@ -7,19 +7,33 @@ from pathlib import Path
 from secrets import token_hex
 from time import monotonic
 from typing import Any
+from urllib.parse import quote
 
 import msgspec
 from msgspec.structs import replace
 
-from duckhall.protocol import Code, DuckhallError, Listed, Options, Presence, Refused, Said, Update
+from duckhall.protocol import (
+    Code,
+    DuckhallError,
+    Finished,
+    Invitation,
+    Listed,
+    Options,
+    Presence,
+    Refused,
+    Said,
+    Update,
+)
 from duckhall.protocol import requests as r
 from duckhall.protocol.guide import Guide
+from duckhall.protocol.ladder import Standings
 from duckhall.protocol.messages import Error, Message, Ok, Welcome
 from duckhall.protocol.text import room_code
 from duckhall.protocol.types import types_of
 
 from .address import DEFAULT_URL, Address, Unreachable
 from .connection import LONGEST_PAUSE, Connection
+from .invitations import Invitations
 from .room import Room, as_options
 from .tokens import read_token, save_token
 
@@ -64,7 +78,7 @@ async def connect(
         await socket.close()
 
 
-def _typed(rooms: Sequence[Listed]) -> tuple[Listed, ...]:
+def _typed[T: (Listed, Finished)](rooms: Sequence[T]) -> tuple[T, ...]:
     return tuple(replace(one, table=types_of(one.table.game).typed_table(one.table)) for one in rooms)
 
 
@@ -73,6 +87,7 @@ class Client:
         self.address = address
         self.connection = Connection(address, hello, heartbeat, self)
         self._rooms: dict[str, Room] = {}
+        self._invitations: dict[str, Invitations] = {}
         self._resuming: list[asyncio.Task[None]] = []
 
     def __repr__(self) -> str:
@@ -117,6 +132,23 @@ class Client:
         key = token_hex(16)
         return await self.enter(lambda id: r.Quick(id, game, key))
 
+    async def ladder(self, game: str) -> Room:
+        """Sit down in one rated game among ladder bots. Until it starts, asking again gives the same one."""
+        key = token_hex(16)
+        return await self.enter(lambda id: r.Ladder(id, game, key))
+
+    async def invitations(self, game: str) -> AsyncIterator[Invitation]:
+        """Be listed as an online bot while you iterate. To accept an invitation, `join` its `room`."""
+        invitations = self._invitations[game] = Invitations(self.connection, game)
+        try:
+            await invitations.announce()
+            while True:
+                yield await invitations.next()
+        finally:
+            if self._invitations.get(game) is invitations:
+                del self._invitations[game]
+                await invitations.withdraw()
+
     async def join(self, code: str, *, after: int | None = None) -> Room:
         """Take a free seat or return to your own. It yields the current update, or all since `after`."""
         code = room_code(code)
@@ -132,6 +164,19 @@ class Client:
         """The answer's `open` lists public rooms with a free seat, and `yours` your unfinished ones."""
         answer = await self.connection.ask(r.ListRooms)
         return replace(answer, open=_typed(answer.open), yours=_typed(answer.yours))
+
+    async def history(self, before: str = "") -> Ok:
+        """The answer's `games` are your finished ones, newest first, and `records` your record in each game.
+
+        If it has `more`, pass that as `before` for the next page.
+        """
+        answer = await self.connection.ask(lambda id: r.History(id, before))
+        return replace(answer, games=_typed(answer.games))
+
+    async def standings(self, game: str, offset: int = 0) -> Standings:
+        """A page of a game's ladder, with your own row and the bots that are online."""
+        path = f"/ladder/{quote(game, '')}?offset={offset}&player={self.player}"
+        return msgspec.json.decode(await self._get(path), type=Standings)
 
     async def log(self, code: str) -> bytes:
         """A finished game's log, as JSON Lines."""
@@ -187,6 +232,8 @@ class Client:
                 self.drop(room, Refused(message.code, message.message))
             else:
                 room._hear(message)
+        elif isinstance(message, Invitation) and (invitations := self._invitations.get(message.game)):
+            invitations.put(message)
 
     def linked(self, online: bool) -> None:
         self._stop_resuming()
@@ -195,11 +242,15 @@ class Client:
                 self._resuming.append(asyncio.create_task(room._resume()))
             else:
                 room._lose()
+        if online:
+            self._resuming += [asyncio.create_task(one.announce()) for one in self._invitations.values()]
 
     def failed(self, error: DuckhallError) -> None:
         self._stop_resuming()
         for room in list(self._rooms.values()):
             self.drop(room, error)
+        for invitations in self._invitations.values():
+            invitations.put(error)
 
     def _stop_resuming(self) -> None:
         while self._resuming:

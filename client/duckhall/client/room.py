@@ -250,6 +250,10 @@ class Room:
             raise Refused(Code.ROOM_FULL, "Every seat is taken.")
         await self._ask(lambda id: r.AddBot(id, self.code, chosen, bot))
 
+    async def invite(self, player: str) -> None:
+        """As the host, ask a ladder bot that is online to take a free seat. It may decline."""
+        await self._ask(lambda id: r.Invite(id, self.code, player))
+
     async def remove(self, seat: int) -> None:
         """As the host, free a seat before the start."""
         await self._ask(lambda id: r.Remove(id, self.code, seat))

@@ -22,7 +22,7 @@ from .offline import GAMES, NAMES, offline_options, read_setup
 def compare(
     new: str, old: str, seats: int | None, games: int, margin: float, jobs: int, as_json: bool, **chosen: Any
 ) -> None:
-    """Say whether the bot NEW is stronger than OLD, and stop as soon as that is known."""
+    """Say whether the bot NEW is stronger than OLD. It stops as soon as it knows."""
     from duckhall.lab.compare import Duel, compare
     from duckhall.lab.offline.output import pretty_json
 

@@ -25,7 +25,7 @@ def debug(
     game: tuple[Path, ...],
     post_mortem: bool,
 ) -> None:
-    """Replay a seat's turns in a log to a bot, in this process, where breakpoint() works.
+    """Replay a seat's turns in a log to a bot. It runs in this process, where breakpoint() works.
 
     Name one BOT, or one for each seat. It exits 1 if a bot fails.
     """

@@ -5,7 +5,7 @@ import click
 @click.argument("games", metavar="[GAME]...", nargs=-1)
 @click.option("--asyncapi", "as_asyncapi", is_flag=True, help="Print the AsyncAPI document instead.")
 def schema(games: tuple[str, ...], as_asyncapi: bool) -> None:
-    """Print the protocol's JSON Schema, for these games or else for all that are installed.
+    """Print the protocol's JSON Schema. It covers these games, or else all that are installed.
 
     A GAME is an id, or file.py.
     """

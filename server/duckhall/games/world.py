@@ -5,13 +5,18 @@ from random import Random
 from typing import Any, Self
 
 from duckhall.engine import Game, Match, Rules
-from duckhall.protocol import Action, DuckhallError, Ended, Record, Turn
+from duckhall.protocol import Action, Code, DuckhallError, Ended, Record, Refused, Turn
 
 from . import find_game
 
 
 def can_sample(game: Game) -> bool:
     return game.sample is not None or not game.has_secrets
+
+
+def impossible(cause: str) -> Refused:
+    """What a game's `sample` raises for a turn that no game could reach."""
+    return Refused(Code.BAD_MESSAGE, f"The position is impossible: {cause}.")
 
 
 def typed(turn: Turn) -> Turn:
@@ -33,6 +38,11 @@ class World:
         random = random or Random(shared.getrandbits(64))
         game, turn = find_game(turn.view.type), typed(turn)
         rules = game.sample(turn, random) if game.sample else _folded(game, turn)
+        if turn.you.seat not in rules.deciding():
+            raise impossible(f"seat {turn.you.seat} has nothing to decide")
+        for told, sampled in ((turn.view, rules.view()), (turn.you, rules.you(turn.you.seat))):
+            if told != sampled:
+                raise impossible(f"its history leads to {sampled!r:.300}, and not to {told!r:.300}")
         return cls(Match.at(game, rules, turn, str(random.getrandbits(64))))
 
     @property

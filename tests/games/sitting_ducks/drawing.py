@@ -1,37 +1,22 @@
-"""The line as text, front first.
-
-`A` to `F` are the ducks of seats 0 to 5, and `~` is water. `B/C` is B with C hidden behind it.
-A lower-case duck is diving, and `*` is a target.
-"""
+"""Rules tests' positions, which set the hidden cards too, and need not be reachable."""
 
 import pytest
 
 from duckhall.engine import Match
 from duckhall.games.sitting_ducks.cards import DECK
+from duckhall.games.sitting_ducks.drawing import drawing as draw
+from duckhall.games.sitting_ducks.drawing import letter_of, read_line, seat_of
 from duckhall.protocol import Code, Refused
-from duckhall.protocol.sitting_ducks.view import SittingDucksYou, Space
+from duckhall.protocol.sitting_ducks.view import SittingDucksYou
 from tests.rigs.games import GAMES
-
-LETTERS = "ABCDEF"
-
-
-def _seat(letter):
-    return None if letter in ("~", "") else LETTERS.index(letter.upper())
-
-
-def _letter(seat):
-    return "~" if seat is None else LETTERS[seat]
 
 
 def position(line, hand, deck="D A B C", seats=4, rulebook=False):
     """A match with A to play. The last seat made any dive, and the others hold only Line Forward."""
     match = Match.new(GAMES["sitting-ducks"], seats, {"rulebook": rulebook}, "drawing")
     pond = match.rules
-    for number, drawn in enumerate(line.split()):
-        duck, _, hidden = drawn.rstrip("*").partition("/")
-        pond.line.append(Space(_seat(duck), _seat(hidden), seats - 1 if duck.islower() else None))
-        pond.targets += (number,) * drawn.endswith("*")
-    pond.deck = [_seat(letter) for letter in deck.split()]
+    spaces, pond.targets = read_line(line, seats)
+    pond.line, pond.deck = list(spaces), [seat_of(letter) for letter in deck.split()]
     pond.ducks = tuple((pond.cards_in_line() + pond.deck).count(seat) for seat in range(seats))
     pond.hands = [
         SittingDucksYou(0, tuple(hand.split())),
@@ -48,17 +33,11 @@ def give(table, hand):
 
 
 def drawing(table):
-    view = table.rules.view()
-    drawn = []
-    for number, space in enumerate(view.line):
-        duck = _letter(space.duck) if space.diving is None else _letter(space.duck).lower()
-        hidden = "" if space.hidden is None else "/" + _letter(space.hidden)
-        drawn.append(duck + hidden + "*" * (number in view.targets))
-    return "  ".join(drawn)
+    return draw(table.rules.view())
 
 
 def deck(table):
-    return " ".join(map(_letter, table.rules.deck))
+    return " ".join(map(letter_of, table.rules.deck))
 
 
 def after(table, action):

@@ -3,10 +3,11 @@ from collections import Counter
 import pytest
 
 from duckhall.engine import Match
+from duckhall.games.sitting_ducks.drawing import LETTERS
 from duckhall.protocol.sitting_ducks import actions as a
 from duckhall.protocol.sitting_ducks.events import Reshuffled
 from duckhall.protocol.sitting_ducks.view import Unplayable
-from tests.games.sitting_ducks.drawing import LETTERS, after, deck, drawing, position, refusal
+from tests.games.sitting_ducks.drawing import after, deck, drawing, position, refusal
 from tests.rigs.games import GAMES
 
 COPIES = {

@@ -12,6 +12,8 @@ NAME_LENGTH = 40
 CHAT_LENGTH = 500
 
 type Word = Annotated[str, Meta(max_length=64)]
+type Name = Annotated[str, Meta(max_length=NAME_LENGTH)]
+type Pasted = Annotated[str, Meta(max_length=512)]
 type Seed = Annotated[str, Meta(min_length=1, max_length=256)]
 type Seconds = Annotated[float, Meta(ge=0, le=7 * 24 * 3600)]
 type Count = Annotated[int, Meta(ge=0, le=2**31)]
@@ -22,11 +24,18 @@ class Hello(Frame, frozen=True, forbid_unknown_fields=True):
     """The first message on a socket. The answer is `welcome`."""
 
     protocol: int
-    name: Annotated[str, Meta(max_length=NAME_LENGTH)] = ""
+    name: Name = ""
+    """With a token or a link, it replaces the player's name, in their seats too."""
     token: str | None = None
     """From an earlier `welcome`: come back as that player."""
     words: bool = False
     """Ask for `words` on each update."""
+    link: Pasted | None = None
+    """A code from `link`, as typed or in its URL: become that player. It wins over `token`."""
+    key: Word | None = None
+    """Random. With the same key, a `link` whose `welcome` was lost works again."""
+    known_as: Name = ""
+    """The name to use if there is no `name`, and the server keeps none from a `rename`."""
 
 
 class Ask(Frame, frozen=True, forbid_unknown_fields=True):
@@ -35,6 +44,20 @@ class Ask(Frame, frozen=True, forbid_unknown_fields=True):
 
 class Ping(Ask, frozen=True):
     """The heartbeat. Send it when the server has been quiet, and reconnect if no answer comes."""
+
+
+class Link(Ask, frozen=True):
+    """Ask for a short-lived code that makes one other device this player."""
+
+
+class SignOutOthers(Ask, frozen=True):
+    """End every token of this player but the one that this socket used, and every unused link code."""
+
+
+class Rename(Ask, frozen=True):
+    """Change your name on every device, and in your unfinished rooms. The server keeps it."""
+
+    name: Name
 
 
 class Create(Ask, frozen=True):
@@ -54,6 +77,8 @@ class Create(Ask, frozen=True):
     """Random. The same player and key always get the same room, so a resend is safe."""
     public: bool = False
     """List the room in the hall."""
+    manual_start: bool = False
+    """Wait for the host's `start`, even when every seat is taken."""
 
 
 class Quick(Ask, frozen=True):
@@ -92,7 +117,8 @@ class ListRooms(Ask, frozen=True):
 
 
 class RoomAsk(Ask, frozen=True):
-    room: Word
+    room: Pasted
+    """Its code, as typed or in an invite link."""
 
 
 class Entrance(RoomAsk, frozen=True):
@@ -144,11 +170,17 @@ class Invite(RoomAsk, frozen=True):
 
 
 class Remove(RoomAsk, frozen=True):
-    """The host frees a seat, before the start. A removed player may watch, and cannot sit again."""
+    """The host frees a seat, before the start. A removed player may watch, but not sit or chat."""
 
     seat: int
     player: Word | None = None
     """Whom you mean, or empty for a bot. Anyone else in the seat stays, so a resend is safe."""
+
+
+class Readmit(RoomAsk, frozen=True):
+    """The host lets a removed player sit and chat again."""
+
+    player: Word
 
 
 class Configure(RoomAsk, frozen=True):
@@ -164,6 +196,12 @@ class Start(RoomAsk, frozen=True):
     """The host starts with those present. Free seats go, so seat numbers may change."""
 
 
+class StandIn(RoomAsk, frozen=True):
+    """In a game with no clock, hand a bot the seat of someone who has been disconnected for 30 s."""
+
+    seat: int
+
+
 class Rematch(RoomAsk, frozen=True):
     """Sit down in the room that follows this finished one. It has the same set-up, and a new seed."""
 
@@ -171,6 +209,9 @@ class Rematch(RoomAsk, frozen=True):
 Request = (
     Hello
     | Ping
+    | Link
+    | SignOutOthers
+    | Rename
     | Create
     | Quick
     | Ladder
@@ -185,7 +226,9 @@ Request = (
     | AddBot
     | Invite
     | Remove
+    | Readmit
     | Configure
     | Start
+    | StandIn
     | Rematch
 )

@@ -18,6 +18,7 @@ from duckhall.bots.hosting import when_orphaned
 from duckhall.games import add_files, installed
 from duckhall.protocol import Refused
 
+from .lobby.account_sync import AccountSync
 from .lobby.available import INVITED, AvailableBots
 from .lobby.backfill import Backfill
 from .lobby.context import Lobby
@@ -34,6 +35,7 @@ from .rooms.backlog import BacklogCache
 from .rooms.bot_pool import BotPool
 from .rooms.registry import Rooms
 from .rooms.services import Services
+from .storage.accounts import ACCOUNT_CHANGED, Accounts
 from .storage.notices import listen
 from .storage.pipeline import Pipeline
 from .storage.store import Store
@@ -68,9 +70,10 @@ def create_app(settings: Settings) -> Starlette:
             settlement.begin,
         )
     )
-    lobby = Lobby(games, rooms, store, scheduler, limits, settings, available)
+    connections, replays, accounts = Connections(limits), Replays(limits), Accounts(store.redis)
+    account_sync = AccountSync(accounts, connections.by_player)
+    lobby = Lobby(games, rooms, store, scheduler, limits, settings, available, accounts, account_sync)
     sweeper, backfill = Sweeper(store.redis, rooms, scheduler, settlement), Backfill(store, settlement)
-    connections, replays = Connections(limits), Replays(limits)
     endpoint = Endpoint(settings, limits, metrics, connections, scheduler)
     maintenance = Maintenance(
         rooms,
@@ -86,22 +89,29 @@ def create_app(settings: Settings) -> Starlette:
         },
     )
 
+    def on_notice(notice: bytes, subject: str) -> None:
+        if notice == ACCOUNT_CHANGED:
+            account_sync.on_change(subject)
+        elif notice == INVITED:
+            available.on_notice(subject)
+        else:
+            rooms.on_notice(notice, subject)
+
+    def on_gap() -> None:
+        rooms.refresh_all()
+        account_sync.on_gap()
+
     def render_metrics() -> bytes:
         maintenance.measure()
         return metrics.render()
-
-    def on_notice(notice: bytes, text: str) -> None:
-        if notice == INVITED:
-            available.on_notice(text)
-        else:
-            rooms.on_notice(notice, text)
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[dict[str, Any]]:
         when_orphaned(lambda: os.kill(os.getpid(), signal.SIGTERM))
         gc.freeze()
         gc.set_threshold(10_000)
-        tasks.supervise("notices", partial(listen, store, on_notice, rooms.refresh_all))
+        tasks.supervise("notices", partial(listen, store, on_notice, on_gap))
+        tasks.supervise("accounts", account_sync.run)
         tasks.supervise("maintenance", maintenance.run)
         tasks.supervise("recovery", maintenance.recover)
         tasks.supervise("survey", maintenance.survey)

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from duckhall.protocol import Code, Refused, Said
 from duckhall.protocol.messages import Ok
-from duckhall.protocol.requests import Act, Chat, Join, Leave, Remove, Start, Watch
+from duckhall.protocol.requests import Act, Chat, Join, Leave, Remove, StandIn, Start, Watch
 
-from ..rooms import seating
+from ..rooms import absence, arranging, seating
 from ..rooms.room import Move, Room
 from ..rooms.state import RoomState
 from ..storage.pipeline import Unavailable
@@ -50,15 +50,17 @@ async def leave(lobby: Lobby, caller: Caller, request: Leave) -> None:
     room = await _known_room(lobby, caller, request.room)
     follower = room.audience.get(caller)
     if follower is None or follower.playing:
-        await room.commits.commit(lambda state, now: seating.leave(state, caller.player, now))
+        state = await room.commits.commit(lambda state, now: seating.leave(state, caller.player, now))
         if not room.over:
+            if state.match and state.table.seat_of(caller.player) is not None:
+                await lobby.store.remember_left(caller.player, room.code)
             lobby.store.forget(caller.player, room.code)
     if caller in room.audience:
         room.release(caller)
     caller.send(Ok(request.id, room.code))
 
 
-async def arrange(lobby: Lobby, caller: Caller, request: seating.Arrangement) -> None:
+async def arrange(lobby: Lobby, caller: Caller, request: arranging.Arrangement) -> None:
     room = await find_room(lobby, request.room, caller.address, caller.player)
 
     def decide(state: RoomState, now: float) -> None:
@@ -66,9 +68,9 @@ async def arrange(lobby: Lobby, caller: Caller, request: seating.Arrangement) ->
         if state.arrangements.get(caller.player, 0) >= most and not isinstance(request, Start):
             raise Refused(Code.LIMIT_REACHED, f"You have changed this room {most} times.")
         if isinstance(request, Remove) and request.player is None and _is_resent(caller, state, request):
-            seating.arrange(state, caller.player, replace(request, player="nobody"), now)
+            arranging.arrange(state, caller.player, replace(request, player="nobody"), now)
         else:
-            seating.arrange(state, caller.player, request, now)
+            arranging.arrange(state, caller.player, request, now)
 
     try:
         await room.commits.commit(decide)
@@ -91,6 +93,16 @@ def _is_resent(caller: Caller, state: RoomState, request: Remove) -> bool:
     return freed_at <= caller.opened_at > time() - RESEND_SECONDS
 
 
+async def stand_in(lobby: Lobby, caller: Caller, request: StandIn) -> None:
+    room = await find_room(lobby, request.room, caller.address, caller.player)
+    await room.commits.read(lambda state: seating.own_seat(state.table, caller.player))
+    absences = await room.presence.read()
+    await room.commits.commit(
+        lambda state, now: absence.stand_in(state, absences, caller.player, request.seat, now)
+    )
+    caller.send(Ok(request.id, room.code))
+
+
 async def act(lobby: Lobby, caller: Caller, request: Act) -> None:
     """An act for a room that the caller does not follow, or whose code is not as the server wrote it."""
     room = await _known_room(lobby, caller, request.room)
@@ -102,8 +114,9 @@ async def chat(lobby: Lobby, caller: Caller, request: Chat) -> None:
 
     def line(state: RoomState) -> Said:
         state.must_exist()
+        seating.check_not_removed(state, caller.player)
         seat = state.table.seat_of(caller.player)
-        name = caller.name if seat is None else state.table.seats[seat].name
+        name = caller.name if seat is None or state.over else state.table.seats[seat].name
         key = f"{caller.player}:{request.key or token_hex(8)}"
         return Said(room.code, key, caller.player, name, request.text.strip(), seat)
 

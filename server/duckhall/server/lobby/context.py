@@ -12,7 +12,9 @@ from ..ops.settings import Settings
 from ..rooms.broadcast import Client
 from ..rooms.registry import Rooms
 from ..rooms.room import Room
+from ..storage.accounts import Accounts
 from ..storage.store import Store
+from .account_sync import AccountSync
 from .available import AvailableBots
 
 
@@ -25,6 +27,8 @@ class Lobby:
     limits: Limits
     settings: Settings
     bots: AvailableBots
+    accounts: Accounts
+    account_sync: AccountSync
 
 
 class Caller(Client, Protocol):
@@ -42,5 +46,7 @@ class Caller(Client, Protocol):
     """The room, seat and id of its latest `remove`. The id is None if it never learned the outcome."""
 
     def sign_in(self, player: str, token: str) -> None: ...
+
+    def sign_out(self) -> None: ...
 
     def follow(self, room: Room) -> None: ...

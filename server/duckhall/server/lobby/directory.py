@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from itertools import batched
 
 from duckhall.protocol import Code, Listed, Refused
 from duckhall.protocol.messages import Ok
@@ -16,6 +17,7 @@ from .context import Caller, Lobby
 
 LISTED_ROOMS = 50
 LISTED_FOR_ONE_HOST = 5
+LISTED_LEFT = 20
 ADVERT_COST = 0.000_003
 SUMMARY_COST = 0.000_05
 """The seconds that sorting one advert, and reading one room, are charged as."""
@@ -43,7 +45,9 @@ async def find_room(lobby: Lobby, typed: str, address: str, player: str = "") ->
 
 async def list_rooms(lobby: Lobby, caller: Caller, request: ListRooms) -> None:
     lobby.limits.lookups.spend(caller.address, caller.player)
-    caller.send(Ok(request.id, open=await open_rooms(lobby), yours=await rooms_of(lobby, caller.player)))
+    yours = {one.room: one for one in await rooms_of(lobby, caller.player)}
+    yours |= {one.room: one for one in await rooms_left_by(lobby, caller.player)}
+    caller.send(Ok(request.id, open=await open_rooms(lobby), yours=tuple(yours.values())))
 
 
 async def open_rooms(lobby: Lobby) -> tuple[Listed, ...]:
@@ -55,9 +59,8 @@ async def open_rooms(lobby: Lobby) -> tuple[Listed, ...]:
     for code, listed in found.items():
         if listed is None or listed.started:
             lobby.store.withdraw(chosen[code].entry)
-    return tuple(
-        one for one in found.values() if one and not one.started and one.table.public and one.table.host
-    )
+    lobbies = (one for one in found.values() if one and not one.started and one.table.public)
+    return tuple(one for one in lobbies if one.table.host and any(seat.open for seat in one.table.seats))
 
 
 def choose_adverts(adverts: list[Advert]) -> dict[str, Advert]:
@@ -74,15 +77,36 @@ def choose_adverts(adverts: list[Advert]) -> dict[str, Advert]:
 
 
 async def rooms_of(lobby: Lobby, player: str) -> tuple[Listed, ...]:
-    """A player's unfinished rooms."""
+    """A player's unfinished rooms, but for those that they left."""
     ages = await lobby.store.remembered(player)
     theirs = []
     for code, listed in (await _summaries(lobby, list(ages), player)).items():
-        if listed and any(seat.player == player and seat.away != "left" for seat in listed.table.seats):
+        left = _has_left(listed, player)
+        if listed and listed.table.seat_of(player) is not None and not left:
             theirs.append(listed)
         elif ages[code] > SETTLE_SECONDS:
+            if left:
+                await lobby.store.remember_left(player, code)
             lobby.store.forget(player, code)
     return tuple(theirs)
+
+
+async def rooms_left_by(lobby: Lobby, player: str) -> list[Listed]:
+    """The newest unfinished games that a player left."""
+    theirs: list[Listed] = []
+    for codes in batched(await lobby.store.left(player), LISTED_LEFT, strict=False):
+        for code, listed in (await _summaries(lobby, list(codes), "")).items():
+            if listed and _has_left(listed, player):
+                theirs.append(listed)
+            else:
+                lobby.store.forget_left(player, code)
+        if len(theirs) >= LISTED_LEFT:
+            break
+    return theirs[:LISTED_LEFT]
+
+
+def _has_left(listed: Listed | None, player: str) -> bool:
+    return bool(listed and any(seat.player == player and seat.away == "left" for seat in listed.table.seats))
 
 
 async def _summaries(lobby: Lobby, codes: list[str], player: str) -> dict[str, Listed | None]:

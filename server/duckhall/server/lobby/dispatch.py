@@ -6,7 +6,7 @@ from duckhall.protocol import Code, Refused
 from duckhall.protocol import requests as r
 from duckhall.protocol.messages import Ok
 
-from . import attendance, directory, history, invitations, matchmaking, welcome
+from . import attendance, devices, directory, history, invitations, matchmaking, names, welcome
 from .context import Caller, Lobby
 
 
@@ -21,6 +21,12 @@ async def serve(lobby: Lobby, caller: Caller, request: r.Request) -> None:
             caller.send(Ok(request.id))
         case r.ListRooms():
             await directory.list_rooms(lobby, caller, request)
+        case r.Link():
+            await devices.link(lobby, caller, request)
+        case r.SignOutOthers():
+            await devices.sign_out_others(lobby, caller, request)
+        case r.Rename():
+            await names.rename(lobby, caller, request)
         case r.Create():
             await matchmaking.create(lobby, caller, request)
         case r.Quick() | r.Ladder():
@@ -43,7 +49,9 @@ async def serve(lobby: Lobby, caller: Caller, request: r.Request) -> None:
             await attendance.act(lobby, caller, request)
         case r.Chat():
             await attendance.chat(lobby, caller, request)
-        case r.AddBot() | r.Remove() | r.Configure() | r.Start():
+        case r.StandIn():
+            await attendance.stand_in(lobby, caller, request)
+        case r.AddBot() | r.Remove() | r.Readmit() | r.Configure() | r.Start():
             await attendance.arrange(lobby, caller, request)
         case _:
             assert_never(request)

@@ -44,6 +44,6 @@ def _invitation(state: RoomState, host: str, bot: str) -> Invitation | None:
         raise Refused(Code.ALREADY_STARTED, "The game has started, so no one can be invited.")
     if bot in state.removed:
         raise Refused(Code.REMOVED, "That bot was removed from this room.")
-    if not any(seat.free for seat in table.seats):
-        raise Refused(Code.ROOM_FULL, "Every seat is taken.")
+    if not any(seat.open or seat.kept_for == bot for seat in table.seats):
+        raise Refused(Code.ROOM_FULL, "Every seat is taken or kept.")
     return Invitation(state.code, table.game, host)

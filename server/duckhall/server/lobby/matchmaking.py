@@ -15,6 +15,7 @@ from ..rooms.room import Room
 from ..rooms.state import RoomState, table_options, with_seat
 from .attendance import admit, check_space
 from .context import Caller, Lobby
+from .devices import secret_of
 from .directory import find_room
 from .identity import code_from, ticket_of
 from .ratings import has_ladder
@@ -36,13 +37,13 @@ async def create(lobby: Lobby, caller: Caller, request: Create) -> None:
         if state.creator == player:
             _admit_from_deal(caller, lobby.rooms.get(state.code), request.id, state)
 
-    key = request.key or token_hex(16)
+    key, secret = request.key or token_hex(16), await secret_of(lobby, caller.token)
+    if request.key and await lobby.store.has_room(code_from(f"{caller.token} 0 {key}")):
+        secret = caller.token  # version 0.2 made its codes from the token itself
     for attempt in count():  # a second attempt means that the code was someone else's
-        code = code_from(f"{caller.token} {attempt} {key}")
-        if request.public:
-            lobby.store.advertise(
-                code, caller.address, player
-            )  # so that every server lists it once this is answered
+        code = code_from(f"{secret} {attempt} {key}")
+        if request.public:  # so that every server lists it once this is answered
+            lobby.store.advertise(code, caller.address, player)
         await lobby.store.remember(player, code, lobby.limits.rooms_per_player)
         commits = lobby.rooms.get(code).commits
         if (await commits.commit(open_room, enter, fresh=commits.seq > 0)).creator == player:
@@ -64,6 +65,7 @@ def _requested_table(lobby: Lobby, caller: Caller, request: Create) -> Table:
         caller.player,
         request.public,
         seed_chosen=request.seed is not None,
+        manual_start=request.manual_start,
     )
 
 

@@ -126,6 +126,9 @@ class Limits:
         self.listings = SharedAllowance("public rooms", most(160), 8)
         self.invitations = Allowance("invitations to that bot from your address", most(30), 1 / 30)
         self.replays = Allowance("replays from your address", most(60), 0.5)
+        self.links = SharedAllowance("link codes and sign-outs", most(120), 0.2)
+        self.wrong_links = most(20)
+        self.renames = SharedAllowance("changes of name", most(120), 0.1)
         self.chat = Allowance("chat messages", most(10), 1)
         self.chat_by_address = Allowance("chat messages from your address", most(300), 15)
 

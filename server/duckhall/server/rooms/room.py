@@ -1,5 +1,6 @@
 """A room on this server. It connects the commit loop to the audience, timer, presence and chat."""
 
+import asyncio
 from collections.abc import Collection
 from contextlib import suppress
 from time import monotonic
@@ -81,8 +82,10 @@ class Room:
         self.audience = Audience()
         self.commits = CommitLoop(code, services.games, services.store, services.scheduler, self, Clock())
         self.timer = Timer(self.commits, self.audience, services)
-        self.chat = Chat(code, services.store, self.audience)
-        self.presence = PresenceTracker(code, services.store, self.audience, self._on_peers)
+        self.chat = Chat(self.commits, services.store, self.audience)
+        self.presence = PresenceTracker(
+            self.commits, services.store, self.audience, services.quick_seconds, self._on_peers
+        )
 
     @property
     def idle(self) -> bool:
@@ -179,7 +182,7 @@ class Room:
     def close(self) -> None:
         """Seal the room, and break its cycles so that its memory is freed before the next collection."""
         self.seal_if_abandoned()
-        del self.commits, self.timer, self.presence
+        del self.commits, self.timer, self.presence, self.chat
 
     def on_notice(self, notice: bytes) -> None:
         """Take another server's hint that something has changed."""
@@ -194,7 +197,7 @@ class Room:
         """Read all that notices would have told, and renew this server's entries."""
         self.commits.catch_up()
         self._announce()
-        if self.peers:
+        if self.peers or self.chat.neighbours:
             self.chat.refresh()
 
     # What the commit loop calls.
@@ -250,6 +253,7 @@ class Room:
             self._services.tasks.spawn(self._send_backlog(self.audience.missed.pop(), self.commits.seq - 1))
         if state.last.table and self.audience:
             self._pause_or_resume(state)
+            asyncio.get_running_loop().call_soon(self.presence.announce)  # once whoever sat is admitted
         self.timer.schedule(state)
 
     def _pause_or_resume(self, state: RoomState) -> None:
@@ -271,10 +275,11 @@ class Room:
             self._advertise(self.commits.state.table.host)
 
     def _advertise(self, host: str) -> None:
-        """Keep the room in the public list, on the account of its host or else of someone in it."""
-        if not self.audience or monotonic() - self._advertised_at < ADVERTISE_SECONDS:
+        """Keep the room in the public list while a player is in it, on its host's account if possible."""
+        seated = [follower.client for follower in self.audience.seated()]
+        if not seated or monotonic() - self._advertised_at < ADVERTISE_SECONDS:
             return
-        client = next((one for one in self.audience if one.player == host), None) or next(iter(self.audience))
+        client = next((one for one in seated if one.player == host), seated[0])
         with suppress(Refused):
             self._services.limits.listings.spend(client.address, client.player)
             self._advert = self._services.store.advertise(self.code, client.address, host)

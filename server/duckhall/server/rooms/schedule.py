@@ -1,4 +1,4 @@
-"""What a room does unasked, and when: bots move, turns time out, and quick matches fill. It is pure."""
+"""What a room does unasked, and when: bots move, and turns time out. It is pure."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -31,15 +31,10 @@ class Conditions:
 
 
 def next_due(state: RoomState, conditions: Conditions) -> tuple[float, int | None]:
-    """When the server must next act, and for which seat. With no seat, it fills a quick match with bots.
-
-    The time is infinite if nothing is pending.
-    """
+    """When the server must next move, and for which seat. The time is infinite if nothing is pending."""
     due, due_seat = inf, None
     if not (conditions.attended and state.entries):
         return due, due_seat
-    if state.match is None and state.table.quick and any(seat.player for seat in state.table.seats):
-        due = state.since + conditions.quick_seconds
     for seat in state.movers:
         if seat not in conditions.thinking and (at := _move_due(state, conditions, seat)) < due:
             due, due_seat = at, seat

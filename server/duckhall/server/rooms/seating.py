@@ -1,16 +1,14 @@
-"""The rules of the room itself: who may sit, arrange, leave and act. Asking twice changes nothing more."""
+"""The rules of the room itself: who may sit, leave and act. Asking twice changes nothing more."""
 
 from msgspec.structs import replace
 
 from duckhall.bots import bot_of, stand_in
 from duckhall.engine import Game
 from duckhall.protocol import Code, Refused, Seat, Table
-from duckhall.protocol.requests import Act, AddBot, Configure, Remove, Start
+from duckhall.protocol.requests import Act
 
 from ..storage.steps import PLAYER, decode_step
-from .state import RoomState, table_options, with_seat
-
-Arrangement = AddBot | Remove | Configure | Start
+from .state import RoomState, with_seat
 
 
 def bot_seat(game: Game, typed: str = "") -> Seat:
@@ -20,24 +18,51 @@ def bot_seat(game: Game, typed: str = "") -> Seat:
     return Seat(name=f"{name.title()} Bot", bot=name)
 
 
+def seat_at(table: Table, number: int) -> Seat:
+    if not 0 <= number < len(table.seats):
+        raise Refused(Code.BAD_OPTIONS, f"This room has seats 0 to {len(table.seats) - 1}.")
+    return table.seats[number]
+
+
+def _held_for(table: Table, player: str) -> int | None:
+    """The seat that a player has, or that is kept for them."""
+    return next((n for n, seat in enumerate(table.seats) if player in (seat.player, seat.kept_for)), None)
+
+
+def check_not_removed(state: RoomState, player: str) -> None:
+    if player in state.removed:
+        raise Refused(Code.REMOVED, "The host removed you from this room. You can still watch.")
+
+
 def seat_for(state: RoomState, player: str, preferred: int = 0) -> int:
     """The player's own seat, or else the free one that they would take."""
     state.must_exist()
-    if (own := state.table.seat_of(player)) is not None:
+    table = state.table
+    if (own := _held_for(table, player)) is not None:
         return own
-    if player in state.removed:
-        raise Refused(Code.REMOVED, "The host removed you from this room. You can still watch.")
-    free = [number for number, seat in enumerate(state.table.seats) if seat.free]
-    if not free:
-        raise Refused(Code.ROOM_FULL, f"Every seat in room {state.code} is taken. You can watch.")
-    return preferred if preferred in free else free[0]
+    check_not_removed(state, player)
+    if choices := [number for number, seat in enumerate(table.seats) if seat.open]:
+        return preferred if preferred in choices else choices[0]
+    if state.match:
+        game = "rematch" if table.previous else "game"
+        cause = f"The {game} in room {state.code} {'is over' if state.over else 'has already started'}"
+    elif any(seat.free for seat in table.seats):
+        cause = f"The free seats in room {state.code} are kept for the last game's players"
+    else:
+        cause = f"Every seat in room {state.code} is taken"
+    raise Refused(Code.ROOM_FULL, f"{cause}. You can watch.")
 
 
 def sit(state: RoomState, player: str, name: str, now: float, preferred: int = 0) -> None:
+    """Take a seat, or take back one's own seat and one's place as host."""
     number, table = seat_for(state, player, preferred), state.table
-    if not state.over:
-        table = with_seat(table, number, Seat(table.seats[number].name or name, player))
-        state.set_table(table if table.host or table.quick else replace(table, host=player), now)
+    if state.over:
+        return
+    seat = table.seats[number]
+    table = with_seat(table, number, Seat(seat.name if seat.player else name, player))
+    if player == table.absent_host or not (table.host or table.quick):
+        table = hosted_by(table, player)
+    state.set_table(table, now, start=bool(seat.kept_for))
 
 
 def unrate_for(state: RoomState, player: str, now: float) -> None:
@@ -53,86 +78,66 @@ def unrate_for(state: RoomState, player: str, now: float) -> None:
 
 def leave(state: RoomState, player: str, now: float) -> None:
     state.must_exist()
-    number = state.table.seat_of(player)
+    table = state.table
+    number = _held_for(table, player)
     if number is None or state.over:
         return
     if state.match:
-        away = replace(state.table.seats[number], bot=stand_in(state.game), away="left")
-        state.set_table(with_seat(state.table, number, away), now)
+        state.set_table(with_stand_in(state, number, "left"), now)
     else:
-        state.set_table(_vacated(state.table, number), now)
+        table = replace(table, absent_host="") if table.absent_host == player else table
+        state.set_table(vacated(table, number), now)
 
 
-def _vacated(table: Table, number: int) -> Table:
+def rename(state: RoomState, player: str, name: str, now: float) -> None:
+    if state.entries and not state.over and (number := state.table.seat_of(player)) is not None:
+        state.set_table(with_seat(state.table, number, replace(state.table.seats[number], name=name)), now)
+
+
+def hosted_by(table: Table, player: str) -> Table:
+    return replace(table, host=player, absent_host="" if table.absent_host == player else table.absent_host)
+
+
+def vacated(table: Table, number: int) -> Table:
+    """The table with a seat freed. If that was the host's, the next player is host."""
     table = with_seat(table, number, Seat())
     if table.host and table.seat_of(table.host) is None:
-        return replace(table, host=next((seat.player for seat in table.seats if seat.player), ""))
+        return hosted_by(table, next((seat.player for seat in table.seats if seat.player), ""))
     return table
 
 
-def fill_with_bots(state: RoomState, now: float) -> None:
+def with_stand_in(state: RoomState, number: int, away: str) -> Table:
+    seat = replace(state.table.seats[number], bot=stand_in(state.game), away=away)
+    return with_seat(state.table, number, seat)
+
+
+def filled_with_bots(state: RoomState) -> Table:
     seats = tuple(bot_seat(state.game) if seat.free else seat for seat in state.table.seats)
-    state.set_table(replace(state.table, seats=seats), now)
-
-
-def arrange(state: RoomState, player: str, request: Arrangement, now: float) -> None:
-    state.must_exist()
-    table = state.table
-    if table.host != player:
-        raise Refused(Code.NOT_HOST, "Only the room's host can do that.")
-    if isinstance(request, AddBot | Remove) and not 0 <= request.seat < len(table.seats):
-        raise Refused(Code.BAD_OPTIONS, f"This room has seats 0 to {len(table.seats) - 1}.")
-    removed = ""
-    match request:
-        case AddBot(seat=number):
-            bot = bot_seat(state.game, request.bot)
-            if table.seats[number] not in (Seat(), bot):
-                raise Refused(Code.ROOM_FULL, f"Seat {number} is taken.")
-            table = with_seat(table, number, bot)
-        case Remove(seat=number):
-            if request.player not in (None, table.seats[number].player):
-                return  # whoever was meant has gone
-            removed = table.seats[number].player
-            table = _vacated(table, number)
-        case Start():
-            table = _resized(state, sum(not seat.free for seat in table.seats))
-        case Configure():
-            table = table if request.seats is None else _resized(state, request.seats)
-            changes = {
-                "options": None if request.options is None else table_options(state.game, request.options),
-                "turn_seconds": request.turn_seconds,
-                "public": request.public,
-            }
-            table = replace(table, **{name: value for name, value in changes.items() if value is not None})
-    if state.match and table != state.table:
-        raise Refused(Code.ALREADY_STARTED, "The game has started, so the room can no longer be changed.")
-    state.set_table(table, now, "" if removed == player else removed)
-
-
-def _resized(state: RoomState, size: int) -> Table:
-    table = state.table
-    state.game.check_seats(size)
-    seats = [*table.seats, *[Seat()] * (size - len(table.seats))]
-    while len(seats) > size:
-        free = [number for number, seat in enumerate(seats) if seat.free]
-        if not free:
-            raise Refused(Code.BAD_OPTIONS, f"{len(seats)} seats are taken. Free one first.")
-        del seats[free[-1]]
-    return replace(table, seats=tuple(seats))
+    return replace(state.table, seats=seats)
 
 
 def rematch_table(state: RoomState, player: str) -> tuple[Table, int]:
-    """The table that follows a finished game, with its players' seats free, and this player's old seat."""
+    """The table that follows a finished game, with its players' seats kept, and this player's old seat."""
     state.must_exist()
     table = state.table
-    number = _own_seat(table, player)
+    number = own_seat(table, player)
     if not state.over:
         raise Refused(Code.NOT_FINISHED, "A rematch can begin once this game is over.")
-    seats = tuple(Seat() if seat.player else seat for seat in table.seats)
-    return Table(table.game, table.options, seats, table.turn_seconds, host=player), number
+    following = Table(
+        table.game,
+        table.options,
+        tuple(Seat(seat.name, kept_for=seat.player) if seat.player else seat for seat in table.seats),
+        table.turn_seconds,
+        host=player,
+        manual_start=table.manual_start,
+        removed=table.removed,
+        previous=state.code,
+        chat=table.chat or state.code,
+    )
+    return following, number
 
 
-def _own_seat(table: Table, player: str) -> int:
+def own_seat(table: Table, player: str) -> int:
     number = table.seat_of(player)
     if number is None:
         raise Refused(Code.NOT_SEATED, "You have no seat in this room.")
@@ -147,7 +152,7 @@ def act(state: RoomState, player: str, request: Act, now: float) -> None:
             if state.table.seats[seat].player == player:
                 return state.move(match, seat, state.game.types.read_action(request.action), PLAYER, now)
     state.must_exist()
-    seat = _own_seat(state.table, player)
+    seat = own_seat(state.table, player)
     settled = match and 0 < request.prompt < match.prompt and match.prompts[request.prompt] == request.prompt
     if match and (settled or match.answer(request.prompt, seat)):
         if state.own_answer(match, request.prompt, seat) != state.game.types.read_action(request.action):

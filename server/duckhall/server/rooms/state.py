@@ -42,6 +42,16 @@ def table_options(game: Game, chosen: dict[str, Any]) -> dict[str, Any]:
     return dict(json.decode(json.encode(options)))
 
 
+def _players(table: Table) -> set[str]:
+    return {seat.player for seat in table.seats if seat.player}
+
+
+def _layout(table: Table) -> Table:
+    """A table without what changes unasked by its host: who acts as host, and the names."""
+    seats = tuple(replace(seat, name="") for seat in table.seats)
+    return replace(table, seats=seats, host="", absent_host="")
+
+
 class RoomState:
     """`fold` takes in a stored step. `open`, `set_table` and `move` add a new one, to be committed.
 
@@ -90,6 +100,11 @@ class RoomState:
     def listed(self) -> bool:
         """Whether the room belongs in the list of open public rooms."""
         return bool(self.entries) and not self.match and self.table.public and bool(self.table.host)
+
+    @property
+    def problem(self) -> str:
+        """Why a lobby cannot start with its options, if the server has lost what they name."""
+        return "" if self.match else self._problem_with(self.table)
 
     @property
     def whole(self) -> bool:
@@ -150,12 +165,14 @@ class RoomState:
         """Add the room's first step."""
         self.game = self.games[table.game]
         self.seed = seed
-        self._add_table(Step(int(now * 1000), seed=seed), table)
+        self._add_table(Step(int(now * 1000), seed=seed), table, start=bool(table.previous))
 
-    def set_table(self, table: Table, now: float, removed: str = "") -> None:
-        """Add a step that changes the table, unless it is the same."""
-        if table != self.table:
-            self._add_table(Step(int(now * 1000), removed=removed), table)
+    def set_table(
+        self, table: Table, now: float, removed: str = "", readmitted: str = "", start: bool = False
+    ) -> None:
+        """Add a step that changes the table, unless it is the same. With `start`, a full table is dealt."""
+        if table != self.table or readmitted or (start and not self.match):
+            self._add_table(Step(int(now * 1000), removed=removed, readmitted=readmitted), table, start)
 
     def move(self, match: Match, seat: int, action: Action, by: By, now: float) -> None:
         """Add a step in which an awaited seat answers the prompt."""
@@ -166,13 +183,21 @@ class RoomState:
             step.table = with_seat(self.table, seat, away)
         self._record(encode_step(step), step, seat)
 
-    def _add_table(self, step: Step[Fact], table: Table) -> None:
-        """The step that takes the last seat also deals, so a game starts exactly once."""
+    def _problem_with(self, table: Table) -> str:
+        try:
+            self.game.content(self.game.read_options(table.options))
+        except Refused as refusal:
+            return f"What this room chose is gone from the server, so its host must choose again. {refusal}"
+        return ""
+
+    def _add_table(self, step: Step[Fact], table: Table, start: bool) -> None:
+        """The step that completes the table also deals, so a game starts exactly once."""
         step.table = table
         if self.match is None:
             self.game.check_seats(len(table.seats))
-            content = self.game.content(self.game.read_options(table.options))
-            if not any(seat.free for seat in table.seats):
+            wanted = start or not (table.manual_start or table.quick)
+            if wanted and not any(seat.free for seat in table.seats) and not self._problem_with(table):
+                content = self.game.content(self.game.read_options(table.options))
                 step.facts = self._start_match(table, self.seed, content).deal()
                 step.content = pack(content)
                 step.rules = self.dealt_under = self.game.version
@@ -213,6 +238,7 @@ class RoomState:
     def _take_table(self, step: Step[Fact], table: Table) -> None:
         if not self.entries:
             self.seed, self.creator, self.since = step.seed, table.host, step.at / 1000
+            self.removed = tuple(one.player for one in table.removed)
         elif not self.match:
             self._note_arrangement(step, table)
         elif step.facts is None:
@@ -224,13 +250,13 @@ class RoomState:
         self.table = table
         if step.removed:
             self.removed += (step.removed,)
+        if step.readmitted:
+            self.removed = tuple(player for player in self.removed if player != step.readmitted)
 
     def _note_arrangement(self, step: Step[Fact], table: Table) -> None:
-        """Keep account of a change to the lobby, unless someone only sat down or left."""
+        """Keep account of a change to the lobby, if it was the host's doing."""
         old = self.table
-        if step.removed or {one.player for one in old.seats} - {""} == {one.player for one in table.seats} - {
-            ""
-        }:
+        if step.removed or (_players(old) == _players(table) and _layout(old) != _layout(table)):
             self.arrangements[old.host] = self.arrangements.get(old.host, 0) + 1
             if len(old.seats) == len(table.seats):
                 for number, (before, after) in enumerate(zip(old.seats, table.seats, strict=True)):

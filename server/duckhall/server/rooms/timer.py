@@ -18,7 +18,6 @@ from ..storage.steps import BOT, CLOCK, By
 from .broadcast import Audience
 from .commits import CommitLoop, Job
 from .schedule import GRACE_SECONDS, Conditions, grace_on_waking, next_due, plays_itself, waiting
-from .seating import fill_with_bots
 from .services import Services
 from .state import RoomState
 
@@ -87,12 +86,10 @@ class Timer(Job):
 
     def decide(self, state: RoomState, now: float) -> None:
         due, seat = next_due(state, self._current())
-        if due > now:
+        if due > now or seat is None or state.match is None:
             return
         began = monotonic()
-        if seat is None or state.match is None:
-            fill_with_bots(state, now)
-        elif (action := self._choose(state, state.match, seat)) is not None:
+        if (action := self._choose(state, state.match, seat)) is not None:
             self._move(state, state.match, seat, action, now)
         if not self._deferred:
             self._services.scheduler.charge(self.owner[0], monotonic() - began + MOVE_COST)

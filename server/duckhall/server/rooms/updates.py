@@ -33,6 +33,7 @@ def shared_update(
         reset,
         tuple([state.game.types.tell(event, view) for event in events]) if words else (),
         changes=match.changes() if words and match and events else (),
+        problem="" if match else state.problem,
     )
 
 

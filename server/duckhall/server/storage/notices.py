@@ -1,4 +1,4 @@
-"""The subscriber to this server's channel, on which other servers say that a room has changed."""
+"""The subscriber to this server's channels, on which servers say that a room or an account has changed."""
 
 import asyncio
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from redis.exceptions import RedisError
 from .connection import Connection
 from .node import Address
 from .pipeline import script
-from .store import Store
+from .store import EVERY_SERVER, Store
 
 CHECK_SECONDS = 2
 RETRY_SECONDS = 0.2
@@ -45,7 +45,7 @@ class _Subscription:
         redis, channel = self._store.redis, self._store.channel
         connection = await Connection.open(redis.connection(address), self._receive, self._lose)
         with closing(connection):
-            connection.write([(b"SUBSCRIBE", channel)])
+            connection.write([(b"SUBSCRIBE", EVERY_SERVER, channel)])
             while await self._lasts() and self._heard:
                 self._heard = False
                 redis.send(channel, (b"EVALSHA", _ECHO, b"1", channel))
@@ -63,8 +63,9 @@ class _Subscription:
                 case [b"message", _, notice]:
                     if notice:
                         self._on_notice(notice[:1], notice[1:].decode(errors="replace"))
-                case [b"subscribe", *_]:
-                    self._on_gap()
+                case [b"subscribe", channel, _]:
+                    if channel == self._store.channel:
+                        self._on_gap()
                 case _:
                     self._lost.set()
 

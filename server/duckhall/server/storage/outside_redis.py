@@ -17,10 +17,20 @@ from redis.exceptions import (
 from duckhall.protocol import DuckhallError
 
 COMMANDS = """
+del duckhall:absent:x
+exists duckhall:room:x
+expire duckhall:link:x 0
 get duckhall:quick:x
 hdel duckhall:here:x x
+hexists duckhall:account:x x
+hget duckhall:account:x x
 hgetall duckhall:here:x
+hincrby duckhall:account:x x 0
+hkeys duckhall:account:x
+hmget duckhall:account:x x
 hset duckhall:here:x x x
+hsetnx duckhall:link:x x x
+incr duckhall:wrong-links:x
 lindex duckhall:room:x 0
 lpos duckhall:chat:x x
 lrange duckhall:room:x 0 0
@@ -37,6 +47,7 @@ time
 zadd duckhall:player:x 0 x
 zcard duckhall:player:x
 zrem duckhall:player:x x
+zremrangebyrank duckhall:player:x 0 0
 zremrangebyscore duckhall:lobby 0 0
 zrevrange duckhall:lobby 0 0
 zscore duckhall:player:x x

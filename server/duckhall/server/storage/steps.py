@@ -47,6 +47,8 @@ class Step[F](Struct, array_like=True, omit_defaults=True, gc=False):
     """With the deal: the game's content, such as its quest, as MessagePack."""
     rules: int = 1
     """The version of the game that made the facts."""
+    readmitted: str = ""
+    """A removed player whom the host let back."""
 
 
 pack = msgspec.msgpack.Encoder().encode

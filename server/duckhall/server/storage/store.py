@@ -15,16 +15,22 @@ ROOM = b"duckhall:room:"
 """A list of steps."""
 HERE = b"duckhall:here:"
 """A hash, from the channel of each server in a room to who is connected there."""
+ABSENT = b"duckhall:absent:"
+"""A hash, from each seated player who is not connected to a room to when that was first seen."""
 CHAT = b"duckhall:chat:"
 """A list of a room's latest chat."""
 PLAYER = b"duckhall:player:"
 """A sorted set of the rooms where a player may have a seat, by when they sat down."""
+LEFT = b":left"
+"""After a player's key: a sorted set of the games that they may have left unfinished, by when."""
 QUICK = b"duckhall:quick:"
 """The code of the quick match that is gathering for a game."""
 TICKET = b"duckhall:ticket:"
 """The code of the room that a request for a quick match was last sent to."""
 SERVER = b"duckhall:server:"
 """The channel of one server."""
+EVERY_SERVER = SERVER + b"all"
+"""The channel that all servers hear."""
 LOBBY = b"duckhall:lobby"
 """A sorted set of adverts for rooms that may be open, by when someone was last seen in them."""
 UNSETTLED = b"duckhall:unsettled:1"
@@ -37,6 +43,7 @@ SETTLE_SECONDS = 60
 UNSETTLED_MS = 2000
 """How long the server that ends a game has to settle it, before others may."""
 CHAT_LINES = 50
+LEFT_ROOMS = 100
 ADVERTS_READ = 2000
 
 # A notice is one of these bytes, then a room's code.
@@ -81,6 +88,23 @@ for i = 1, #all, 2 do
   end
 end
 return {{arrived, others}}
+""")
+
+_NOTE_ABSENT = script(f"""
+local time, before, ages = redis.call('TIME'), {{}}, {{}}
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+for i, player in ipairs(ARGV) do before[i] = tonumber(redis.pcall('HGET', KEYS[1], player)) or now end
+redis.call('DEL', KEYS[1])
+for i, player in ipairs(ARGV) do
+  redis.call('HSET', KEYS[1], player, string.format('%d', math.min(before[i], now)))
+  ages[i] = math.max(now - before[i], 0)
+end
+redis.call('PEXPIRE', KEYS[1], {DAY_MS})
+return ages
+""")
+
+_NOTIFY_ROOM = script("""
+for _, server in ipairs(redis.call('HKEYS', KEYS[1])) do redis.call('PUBLISH', server, ARGV[1]) end
 """)
 
 _SAY = script(f"""
@@ -146,12 +170,24 @@ class Store:
     def seal(self, code: bytes, sealed: bytes) -> None:
         self.redis.send(ROOM + code, (b"EVALSHA", _SEAL, b"1", ROOM + code, sealed))
 
+    async def has_room(self, code: str) -> bool:
+        key = ROOM + code.encode()
+        return bool(await self.redis.call(key, b"EXISTS", key))
+
     def read(self, code: bytes, index: int, then: Then) -> None:
         self.redis.send(ROOM + code, (b"LRANGE", ROOM + code, index, b"-1"), then)
 
     def notify(self, notice: bytes, code: bytes, peers: Iterable[bytes]) -> None:
         for peer in peers:
             self.redis.send(ROOM + code, (b"PUBLISH", peer, notice + code))
+
+    def notify_room(self, notice: bytes, code: bytes) -> None:
+        """Notify every server that is in a room, this one too."""
+        self.redis.send(HERE + code, (b"EVALSHA", _NOTIFY_ROOM, b"1", HERE + code, notice + code))
+
+    def note_absent(self, code: bytes, players: Iterable[str], then: Then) -> None:
+        """Say that just these players are absent. The reply is for how many milliseconds each has been."""
+        self.redis.send(ABSENT + code, (b"EVALSHA", _NOTE_ABSENT, b"1", ABSENT + code, *players), then)
 
     def announce(self, code: bytes, who: bytes, changed: bool, then: Then) -> None:
         """Say who is here, if anyone.
@@ -187,6 +223,22 @@ class Store:
             code.decode(errors="replace"): (now_ms() - float(at)) / 1000
             for code, at in zip(flat[::2], flat[1::2], strict=True)
         }
+
+    async def remember_left(self, player: str, code: str) -> None:
+        key = PLAYER + player.encode() + LEFT
+        await self._ask_index(key, b"ZADD", key, now_ms(), code)
+        self.redis.send(key, (b"ZREMRANGEBYRANK", key, 0, -LEFT_ROOMS - 1))
+
+    def forget_left(self, player: str, code: str) -> None:
+        key = PLAYER + player.encode() + LEFT
+        self.redis.send(key, (b"ZREM", key, code))
+
+    async def left(self, player: str) -> list[str]:
+        """The games that a player may have left unfinished, newest first."""
+        key = PLAYER + player.encode() + LEFT
+        return [
+            code.decode(errors="replace") for code in await self._ask_index(key, b"ZREVRANGE", key, 0, -1)
+        ]
 
     def advertise(self, code: str, address: str, host: str) -> bytes:
         """It returns the entry, with which to withdraw it."""

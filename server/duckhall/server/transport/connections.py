@@ -5,10 +5,11 @@ from typing import Protocol
 
 from websockets.frames import CloseCode
 
+from ..lobby.account_sync import Device
 from ..ops.limits import Limits
 
 
-class Connection(Protocol):
+class Connection(Device, Protocol):
     address: str
     player: str
 
@@ -21,7 +22,7 @@ class Connections:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._all: set[Connection] = set()
-        self._by_player: dict[str, list[Connection]] = {}
+        self.by_player: dict[str, list[Connection]] = {}
 
     def __len__(self) -> int:
         return len(self._all)
@@ -39,7 +40,7 @@ class Connections:
         self._limits.sockets.add(connection.address)
 
     def sign_in(self, connection: Connection) -> None:
-        own = self._by_player.setdefault(connection.player, [])
+        own = self.by_player.setdefault(connection.player, [])
         own.append(connection)
         if len(own) > self._limits.sockets_per_player:  # the oldest is the likeliest to be dead
             own.pop(0).close(CloseCode.POLICY_VIOLATION, "This player has too many sockets.")
@@ -47,7 +48,7 @@ class Connections:
     def remove(self, connection: Connection) -> None:
         self._all.discard(connection)
         self._limits.sockets.release(connection.address)
-        if connection in (own := self._by_player.get(connection.player, [])):
+        if connection in (own := self.by_player.get(connection.player, [])):
             own.remove(connection)
             if not own:
-                del self._by_player[connection.player]
+                del self.by_player[connection.player]

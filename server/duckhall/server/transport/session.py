@@ -69,6 +69,9 @@ class Session(WebSocket):
         if not self.closed:
             self.endpoint.connections.sign_in(self)
 
+    def sign_out(self) -> None:
+        self.close(CloseCode.POLICY_VIOLATION, "This device was signed out.")
+
     def ended(self) -> None:
         self._stop_hello_timer()
         for room in list(self.rooms.values()):

@@ -18,7 +18,10 @@ DOUBLED = "Moves in the log that were not sent for that prompt"
 GAP = "Updates that a client missed, or got twice unasked"
 UNTRUE = "Updates that differ from the log"
 UNFINISHED = "Games that did not finish"
-WRONGS = (LOST, DOUBLED, GAP, UNTRUE, UNFINISHED)
+HISTORY = "Histories that differ from the logs"
+RATING = "Ratings that do not count each rated game once"
+SEATS = "Ladder games that a bot did not ask for"
+WRONGS = (LOST, DOUBLED, GAP, UNTRUE, UNFINISHED, HISTORY, RATING, SEATS)
 
 
 @dataclass

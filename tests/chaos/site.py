@@ -19,7 +19,9 @@ class Site(AsyncExitStack):
             self.redis = stack.enter_context(RedisProcess(appendfsync="always"))
             self.redis_links = [await stack.enter_async_context(Proxy(self.redis.port)) for _ in range(3)]
             self.servers = [
-                ServerProcess("--redis", f"redis://127.0.0.1:{link.port}", "--no-rate-limits")
+                ServerProcess(
+                    "--redis", f"redis://127.0.0.1:{link.port}", "--no-rate-limits", "--quick-seconds", "2"
+                )
                 for link in self.redis_links
             ]
             await asyncio.gather(*(asyncio.to_thread(stack.enter_context, one) for one in self.servers))

@@ -7,6 +7,7 @@ from random import Random
 
 from tests.chaos.checker import Verdict, check
 from tests.chaos.crowd import crowd_at
+from tests.chaos.results import check_results, climbers_at, finished_games
 from tests.chaos.site import Site
 from tests.rigs.waiting import PATIENCE
 
@@ -49,7 +50,10 @@ async def storm(
     """Inject faults until there have been this many, and this many moves. Then let the games finish."""
     pauses = defaultdict(list)
     async with Site() as site:
-        async with crowd_at(*site.urls, rooms=rooms, seed=seed, think=think) as crowd:
+        async with (
+            crowd_at(*site.urls, rooms=rooms, seed=seed, think=think) as crowd,
+            climbers_at(*site.urls) as climbers,
+        ):
             for number, (fault, server, length, calm) in enumerate(schedule(seed, longest), 1):
                 await asyncio.sleep(calm)
                 async with fault(site, server):
@@ -60,6 +64,11 @@ async def storm(
                 if number >= faults and crowd.moves >= moves:
                     break
             await crowd.finish(10 * patience)
+        clients = [client for party in crowd.parties for client in party.clients]
+        # The proxies run on this loop, so the long work is done in threads.
+        verdict = await asyncio.to_thread(check, crowd.testimonies, site.redis.client)
+        finished = await asyncio.to_thread(finished_games, site.redis.client)
+        await check_results(verdict, site.nginx.url, clients, climbers, finished)
         lines = [line for server in site.servers for line in server.output.splitlines()]
         errors = [line for line in lines if '"level": "error"' in line or line.startswith("Traceback")]
-        return Aftermath(check(crowd.testimonies, site.redis.client), dict(pauses), errors)
+        return Aftermath(verdict, dict(pauses), errors)

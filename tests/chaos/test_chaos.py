@@ -1,12 +1,18 @@
 from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 
+from msgspec import structs
+
+from duckhall.client import connect
 from duckhall.lab.process import ServerProcess
 from duckhall.server.storage.store import ROOM
 from tests.chaos.checker import (
     DOUBLED,
     GAP,
+    HISTORY,
     LOST,
+    RATING,
     UNFINISHED,
     UNTRUE,
     Verdict,
@@ -15,6 +21,7 @@ from tests.chaos.checker import (
     stored_steps,
 )
 from tests.chaos.crowd import crowd_at
+from tests.chaos.results import account_of, climbers_at, finished_games, wrongs_of
 from tests.chaos.storm import FAULTS, storm
 from tests.rigs.redis import RedisProcess
 from tests.rigs.waiting import until
@@ -26,6 +33,7 @@ async def test_nothing_is_lost_through_one_round_of_every_fault():
     assert aftermath.errors == []
     assert len(aftermath.pauses) == len(set(FAULTS))
     assert aftermath.verdict.tally["acknowledged"] > 8 * len(FAULTS)
+    assert aftermath.verdict.tally["rated games"] > 0
 
 
 async def test_the_checker_catches_a_server_that_tells_before_it_commits():
@@ -65,3 +73,24 @@ async def test_the_checker_names_each_kind_of_wrong():
     assert wrongs(lambda host: host.told.insert(5, host.told[5])) == {GAP}
     assert wrongs(lambda host: setattr(host, "seat", 1)) == {UNTRUE}
     assert UNFINISHED in wrongs(lambda host: None, entries[:-1])
+
+
+async def test_the_checker_names_a_result_that_is_missing_or_doubled():
+    with RedisProcess() as redis, ServerProcess("--redis", redis.url) as server:
+        async with climbers_at(server.url) as climbers:
+            pass
+        player, states = climbers[0].client.player, finished_games(redis.client)
+        async with connect(server.url, token=climbers[0].client.token) as client:
+
+            async def listed():
+                return (account := await account_of(client)).games and account.standing and account
+
+            true = await until(listed)
+
+    def wrongs(**lies):
+        return {wrong for wrong, _ in wrongs_of(player, replace(true, **lies), states[player])}
+
+    assert wrongs() == set()
+    assert HISTORY in wrongs(games=[]) & wrongs(games=true.games * 2)
+    assert wrongs(records=[structs.replace(true.records[0], played=2)]) == {HISTORY}
+    assert wrongs(standing=structs.replace(true.standing, games=2)) == wrongs(standing=None) == {RATING}

@@ -16,6 +16,7 @@ from duckhall.protocol.sitting_ducks import actions as a
 from duckhall.terminal.boards import BOARDS
 from duckhall.terminal.duckgeon.dice import draw_dice
 from duckhall.terminal.seating import Seating
+from tests.games.duckgeon.drawing import MOUSE, Position
 from tests.games.sitting_ducks.drawing import position
 from tests.rigs.games import GAMES
 
@@ -149,6 +150,16 @@ def test_an_attack_shows_its_odds_and_the_risk_to_friends():
         f"{fight.target} " in line and f"hits a friend {odds.friendly:.0%}" in line and "hurts" in line
         for line in lines
     )
+
+
+def test_an_attack_shows_its_strays_apart_and_a_sweep_all_of_its_targets():
+    room = Position("m 0 m", classes="drakagorn", cards=("featherbow", "whirlywing"))
+    odds, board = room.odds("featherbow", f"{MOUSE} 1"), board_for(room.match)
+    board.press("1")
+    drawn = text(board.draw(200, 40), 200)
+    assert f"kills {odds.kill:>4.0%}" in drawn
+    assert f"Other Beasties: hurts {odds.others.chance:.0%}, kills {odds.others.kill:.0%}." in drawn
+    assert pressing(board, "escape", "2", "at 2 0") == Fight("whirlywing", f"{MOUSE} 1")
 
 
 @pytest.mark.parametrize(

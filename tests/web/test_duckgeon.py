@@ -58,6 +58,12 @@ booster = { end = 1 }
 rooms = [{ title = "The Wall", map = "@ @ @ # D D\\n@ @ @ . D D" }]
 duckthulhu = { lives = 99 }
 """
+MICE = """
+format = 1
+title = "Mice"
+legend = { m = "furry_ghost_mouse" }
+rooms = [{ title = "The Larder", map = "m @ m . @ @ D D\\n. . . @ @ @ D D" }]
+"""
 
 
 @pytest.fixture(scope="module")
@@ -65,13 +71,14 @@ def server(tmp_path_factory):
     quests = tmp_path_factory.mktemp("quests")
     (quests / "short.toml").write_text(QUEST)
     (quests / "hopeless.toml").write_text(HOPELESS)
+    (quests / "mice.toml").write_text(MICE)
     with ServerProcess("--quests", str(quests), "--no-rate-limits") as server:
         yield server
 
 
-def at_the_classes(visit, server, bots=(), **how):
-    """The page of seat 0 in a new game of the short quest, and a tap on its wire."""
-    wire = creating(options={"quest": "short"}, seats=1 + len(bots), bots=bots, seed="1")
+def at_the_classes(visit, server, bots=(), quest="short", **how):
+    """The page of seat 0 in a new game of a quest, and a tap on its wire."""
+    wire = creating(options={"quest": quest}, seats=1 + len(bots), bots=bots, seed="1")
     page = visit(server.http_url, before=wire, **how)
     from_hall(page, "Duckgeon", "Play with bots")
     expect(page.locator(".pick.ready")).to_have_count(len(COMPENDIUM.classes))
@@ -178,6 +185,7 @@ def test_the_keyboard_alone_picks_moves_attacks_and_loots(visit, server):
     press("Tab", "Enter", focus=".confirm")
     press("Escape", focus="[data-tile=ducksword]")
     press("Enter", "Enter", focus="[data-tile=roll_move]")
+    expect(page.locator(".advice")).to_contain_text("each 1 that the pool rolls buys a Funkard, up to 2.")
     tab_to(page.locator(".ready[data-tile=loot]"))
     press(focus=".loot-picks .pick")
     assert_usable(page)
@@ -186,6 +194,41 @@ def test_the_keyboard_alone_picks_moves_attacks_and_loots(visit, server):
     kinds = ["pick_class", "roll_move", "move", "fight", "loot", "pick_loot"]
     assert [action["type"] for action in acts(wire)] == kinds
     assert acts(wire)[2]["to"] == [1, 1]
+
+
+def test_a_sweep_lights_all_of_its_targets_and_keeps_its_weapon(visit, server):
+    page, wire = at_the_classes(visit, server, quest="mice")
+    page.locator(".pick", has_text="Slaughterduck").click()
+    tile(page, "whirlywing").dblclick()
+    expect(page.locator(".beastie.lit[aria-pressed=true]")).to_have_count(2)
+    expect(page.locator(".advice > b")).to_have_text("Whirlywing at all 2 in reach")
+    page.locator(".beastie.lit").last.click()
+    wire.until(lambda: len(acts(wire)) == 2)
+    assert acts(wire)[1]["card"] == "whirlywing"
+
+
+def test_strays_are_shown_apart_from_the_targets_own_odds(visit, server):
+    page, wire = at_the_classes(visit, server, quest="mice", device=PHONE)
+    page.locator(".pick", has_text="Drakagorn").tap()
+    tile(page, "featherbow").tap()
+    odds = hints(wire, "odds")[0]
+    assert odds["overall"]["kill"] == pytest.approx(2 * odds["kill"]), "the shot may hit either mouse"
+    expect(page.locator(".forecast b").nth(1)).to_have_text(f"{odds['kill']:.0%}")
+    expect(page.locator(".strays")).to_contain_text(f"{odds['others']['kill']:.0%} to kill")
+    assert_usable(page)
+
+
+def test_an_action_that_is_not_on_offer_gives_the_servers_reason(visit, server):
+    page, _ = at_the_classes(visit, server, quest="hopeless")
+    page.locator(".pick", has_text="Ducknight").click()
+    for left in ("3 dice", "2 dice", "1 die"):
+        tile(page, "goose").click()
+        button(page, "Do it").click()
+        expect(page.locator(".guidance .dice-left")).to_contain_text(left)
+    expect(page.locator(".advice > b")).to_have_text("No Beastie is in your reach.")
+    for id, why in (("goose", "already has 3 goose dice"), ("loot", "There is no loot in the last Room.")):
+        tile(page, id).click()
+        expect(page.locator(".advice strong")).to_contain_text(why)
 
 
 def test_a_double_click_or_a_held_key_ends_one_turn(visit, server):

@@ -65,6 +65,8 @@ def test_a_side_that_cannot_be_fetched_leaves_the_replay_as_it_was(visit, duckha
 
 def test_a_file_that_is_no_log_is_explained(visit, duckhall_server):
     page = opened(visit, duckhall_server, b"Dear diary")
-    expect(page.get_by_role("alert")).to_contain_text("ine 1")
+    expect(page.get_by_role("alert")).to_have_text(
+        "Line 1: This is not a Duckhall log: it does not start with a log's header."
+    )
     page.get_by_label("Open a log file").set_input_files(golden("sitting-ducks")[0])
     expect(page.locator(".gallery")).to_be_visible()

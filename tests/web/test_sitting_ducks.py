@@ -137,6 +137,17 @@ def test_a_pick_outlasts_a_double_click_and_an_update_that_keeps_the_prompt(visi
     expect(page.locator(".space.lit")).to_have_count(6)
 
 
+def test_the_rulebooks_double_barrel_asks_for_one_space(visit, duckhall_server):
+    wire = creating(
+        seed=seed_where(lambda match: "double_barrel" in match.rules.you(0).hand), options={"rulebook": True}
+    )
+    page = against_bots(visit, duckhall_server.http_url, before=wire)
+    card(page, "Double Barrel").click()
+    expect(page.locator(".advice p")).to_have_text(
+        "Pick a space. The one behind it gets a target too, if it is free."
+    )
+
+
 @pytest.mark.parametrize("way", ["skip", "wait"])
 def test_bots_moves_are_paced_but_never_hide_your_turn_for_long(visit, duckhall_server, way):
     wire = creating(seed=seed_where(offering("take_aim")))

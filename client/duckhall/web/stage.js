@@ -143,7 +143,6 @@ export class Stage {
       if (this.shown && this.#pace.speed < Infinity) await this.#actOut(move).catch(reportError);
       this.#acting = false;
       move.told = Infinity;
-      if (!this.shown) scrollTo(0, 0); // the lobby may have been scrolled
       if (moves === this.moves) this.shown = frame; // unless there was a jump meanwhile
     }
     this.busy = this.#hurried = false;

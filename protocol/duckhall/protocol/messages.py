@@ -106,6 +106,15 @@ class Outcome(Sparse, frozen=True):
     """By seat, in a game that keeps score."""
 
 
+class Check(Sparse, frozen=True):
+    """Whether a log is what the rules make of its seed and its actions."""
+
+    result: str
+    """`passed`, `failed`, or `unchecked` if it was played under older rules."""
+    why: str = ""
+    """Unless it passed: the first difference, or what prevents the check."""
+
+
 class Update(Frame, frozen=True):
     """One step of a room. `seq` starts at 1, rises by one, and is the same for every recipient."""
 
@@ -136,6 +145,8 @@ class Update(Frame, frozen=True):
     changed, with their new values. Laid over the last view in turn, they give the view after each event."""
     problem: str = ""
     """Why the game cannot start until the host changes the options, as when its quest is gone."""
+    check: Check | None = None
+    """Only in the first update of a replay."""
 
 
 class Welcome(Frame, frozen=True):

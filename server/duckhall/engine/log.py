@@ -1,7 +1,7 @@
 """A game as JSON Lines: a header, the deal, and a line for each action. docs/log-format.md has the format."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -67,6 +67,8 @@ class Step(Struct, kw_only=True, omit_defaults=True):
     prompt: int | None = None
     seat: int | None = None
     action: Raw = _NULL
+    by: str | None = None
+    """`timeout` or `stand_in`, if a bot moved in a player's place. It is never checked."""
     event_list: Raw = msgspec.field(name="events")
 
     def __post_init__(self) -> None:
@@ -121,10 +123,12 @@ def write_log(
     names: Sequence[str] = (),
     attempt: tuple[int, Action] | None = None,
     dealt_under: int | None = None,
+    by: Mapping[int, str] | None = None,
 ) -> bytes:
     """The log of a match so far.
 
     `attempt` is a seat's action that the rules refused next. It becomes a last step, with no events.
+    `by` marks, by their numbers, the steps that a bot made in a player's place.
     """
     game, rules = match.game, match.rules
     header = _Header(
@@ -144,6 +148,7 @@ def write_log(
     lines: list[Any] = [header]
     for number, (prompt, facts) in enumerate(zip(match.prompts, match.steps, strict=True)):
         lines.append(_step(number, prompt, facts[0] if number else None, facts))
+        lines[-1].by = by.get(number) if by else None
     if attempt is not None:
         lines.append(_step(match.step, match.prompt, Played(*attempt), ()))
     return msgspec.json.Encoder().encode_lines(lines)
@@ -185,8 +190,10 @@ def read_log(data: bytes, find_game: Callable[[str], Game]) -> Log:
 def _read_header(line: int, text: bytes) -> _Header:
     if not text:
         raise BadLog(line, "This is not a Duckhall log: it is empty.")
-    with _reading(line, "This is not a Duckhall log: its header"):
+    try:
         label = msgspec.json.decode(text, type=_Label)
+    except msgspec.DecodeError:
+        raise BadLog(line, "This is not a Duckhall log: it does not start with a log's header.") from None
     if label.format != FORMAT:
         raise BadLog(line, f'This is not a Duckhall log: its first line lacks "format":"{FORMAT}".')
     if label.version != VERSION:
@@ -207,7 +214,7 @@ def _lines(data: bytes) -> Iterator[tuple[int, bytes]]:
         try:
             text = found[0].decode("utf-8-sig").strip().encode()
         except UnicodeDecodeError:
-            raise BadLog(line, "A log is UTF-8 text, and this is not.") from None
+            raise BadLog(line, "This is not a Duckhall log: it is not UTF-8 text.") from None
         if too_deep(text):
             raise BadLog(line, f"It is nested too deeply: past {MAX_DEPTH} levels.")
         if text:

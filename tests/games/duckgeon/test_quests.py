@@ -11,7 +11,7 @@ from duckhall.cli import main
 from duckhall.engine import Match
 from duckhall.games import installed
 from duckhall.games.duckgeon.grid import cover, grid_of, overlapping, ripples, within
-from duckhall.games.duckgeon.library import SHIPPED, shipped_quest
+from duckhall.games.duckgeon.library import SHIPPED, own_quests, shipped_quest
 from duckhall.games.duckgeon.quest import MAX_BEASTIES
 from duckhall.games.duckgeon.questfile import read_quest
 from duckhall.protocol import DuckhallError, Refused
@@ -221,3 +221,14 @@ def test_the_command_prints_what_the_manual_says(tmp_path):
     (tmp_path / "bakery.toml").write_bytes(EXAMPLE.encode("utf-16"))
     checked = CliRunner().invoke(main, ["quest", str(tmp_path / "bakery.toml")])
     assert (checked.exit_code, "not UTF-8" in checked.output) == (1, True)
+
+
+def test_a_blank_or_repeated_title_still_opens_and_can_be_told_apart(tmp_path):
+    shipped = (SHIPPED / "royal-rescue.toml").read_text()
+    (tmp_path / "copy.toml").write_text(shipped)
+    (tmp_path / "mute.toml").write_text(
+        shipped.replace("The Royal Rescue", " ").replace("The Royal Pantry", " ")
+    )
+    quests = own_quests(sorted(tmp_path.iterdir()))
+    assert [quest.title for quest in quests.values()] == ["The Royal Rescue (copy)", "mute"]
+    assert quests["mute"].plans[0].room.title == "A nameless Room"

@@ -1,6 +1,7 @@
 import pytest
 
 from duckhall.protocol.sitting_ducks import actions as a
+from duckhall.protocol.sitting_ducks.story import tell
 from tests.games.sitting_ducks.drawing import after, give, position, refusal, spaces
 
 
@@ -14,7 +15,10 @@ from tests.games.sitting_ducks.drawing import after, give, position, refusal, sp
     ],
 )
 def test_duck_and_cover_hides_behind_any_lone_neighbour(before, action, result):
-    assert after(position(before, hand="duck_and_cover"), action) == result
+    table = position(before, hand="duck_and_cover")
+    assert after(table, action) == result
+    pair = next(number for number, space in enumerate(result.split(), 1) if "/" in space)
+    assert tell(table.events()[1], table.rules.view()).endswith(f"they share space {pair}.")
 
 
 @pytest.mark.parametrize(

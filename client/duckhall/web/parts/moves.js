@@ -18,7 +18,9 @@ const written = new WeakMap();
  */
 export function story({ frame, told }) {
   const words = (frame.words ?? []).slice(0, told).filter(Boolean);
+  const mover = frame.table.seats[frame.events.find((event) => event.type === "played")?.seat ?? -1];
   if (frame.timed_out) words.unshift("Time ran out, so a bot moves.");
+  else if (mover?.bot && mover.player && words.length > 0) words[0] += " (A bot stands in.)";
   return words.map((one) => [sentence(frame.table, one), " "]);
 }
 

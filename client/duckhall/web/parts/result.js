@@ -8,20 +8,27 @@ import { nextSteps } from "./rematch.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Page } from "../main.js" */
-/** @import { Outcome, Table } from "../protocol.js" */
+/** @import { Guide, Outcome, Table } from "../protocol.js" */
 /** @import { Room } from "../room.js" */
 /** @import { Move } from "../stage.js" */
 
-const PLACES = ["1st", "2nd", "3rd", "4th", "5th", "6th"];
+const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
+/** @type {Record<string, string>} */
+const SUFFIXES = { one: "st", two: "nd", few: "rd", other: "th" };
+
+/** @param {number} place */
+const ordinal = (place) => `${place}${SUFFIXES[ORDINALS.select(place)]}`;
 
 /**
+ * @param {Guide | undefined} guide
  * @param {Table} table
  * @param {Outcome} outcome
  * @param {number} [you]
  * @returns {Child}
  */
-export function verdict(table, { winners, places = [] }, you) {
-  if (places.length === 0) return winners.length > 0 ? "The party wins!" : "The party is defeated";
+export function verdict(guide, table, { winners }, you) {
+  if (guide?.cooperative) return winners.length > 0 ? "The party wins!" : "The party is defeated";
+  if (winners.length === 0) return table.seats.length > 1 ? "A draw" : "The game is lost";
   if (you !== undefined && winners.includes(you))
     return winners.length > 1 ? "You share the win!" : "You win!";
   const names = winners.map((seat, index) => [index > 0 && " and ", name(table, seat)]);
@@ -32,28 +39,29 @@ export function verdict(table, { winners, places = [] }, you) {
  * @param {Table} table
  * @param {Outcome} outcome
  */
-function podium(table, { winners, places = [] }) {
+function podium(table, { winners, places = [], scores = [] }) {
   const seats = [...table.seats.keys()].sort((one, other) => places[one] - places[other] || one - other);
   const steps = seats.map((seat) => {
     const won = winners.includes(seat);
     return h(
       "li",
-      { class: [won && "won"], style: { "--place": places[seat] ?? 4 } },
+      { class: [won && "won"], style: { "--place": Math.min(places[seat] ?? 4, 6) } },
       duck(seat, { out: !won }),
-      h("b.step", {}, PLACES[places[seat] - 1] ?? (won && "★")),
+      h("b.step", {}, places[seat] ? ordinal(places[seat]) : won && "★"),
       name(table, seat),
+      seat in scores && h("span.score", {}, `Score ${scores[seat]}`),
     );
   });
   return h("ol.podium", { style: { "--top": places.length > 0 ? 1 : 4 } }, steps);
 }
 
 /**
- * Why the game ended, in the server's words. Where there are places, the podium says it all.
+ * Why a party won or lost, in the server's words.
  * @param {Move[]} moves
  */
 function reason(moves) {
   const last = moves.find(({ frame }) => frame.outcome)?.frame;
-  if (!last || last.outcome?.places?.length) return null;
+  if (!last) return null;
   const words = last.words?.[last.events.findIndex(({ type }) => type === "ended")];
   return words && h("p.reason", {}, sentence(last.table, words));
 }
@@ -66,10 +74,11 @@ function reason(moves) {
 export function result(page, room, moves) {
   const { table, outcome } = room.latest ?? {};
   if (!table || !outcome) return null;
+  const guide = page.guides.find(({ id }) => id === table.game);
   return dialogBody(
     page,
-    verdict(table, outcome, room.seat),
-    reason(moves),
+    verdict(guide, table, outcome, room.seat),
+    guide?.cooperative && reason(moves),
     podium(table, outcome),
     nextSteps(page, room),
     h(

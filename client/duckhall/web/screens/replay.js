@@ -11,7 +11,7 @@ import { name, nameOf } from "../seats.js";
 import { Stage, sceneOf } from "../stage.js";
 
 /** @import { Page, Screen } from "../main.js" */
-/** @import { Table, Update } from "../protocol.js" */
+/** @import { Check, Table, Update } from "../protocol.js" */
 /** @import { Frame } from "../room.js" */
 
 const BEAT_MS = 350;
@@ -22,6 +22,21 @@ const ICONS = {
   Pause: "M6 5h3v14H6zm9 0h3v14h-3z",
   Forward: "M7 5l10 7-10 7zM19 5v14",
 };
+
+/** @type {Record<string, string>} */
+const CHECKS = {
+  passed: "✓ This log checks out",
+  failed: "✗ This log does not check out",
+  unchecked: "This log cannot be checked",
+};
+
+/** What the server found when it played the log's actions again. @param {Check} check */
+function findings({ result, why }) {
+  if (result === "passed")
+    return h("p.quiet", {}, "Every card, die and result follows from the seed and the moves.");
+  const cause = result === "failed" && "It was edited or damaged, so what it shows may not have happened. ";
+  return h("p.finding", { role: "alert" }, cause, why);
+}
 
 /**
  * @param {string} url
@@ -164,11 +179,21 @@ export function replay(page, source) {
     if (!shown || !guide) return loading(page);
     const seat = shown.outcome ? shown.outcome.winners[0] : stage.turn;
     const turn = seat == null ? "The log ends here" : [name(shown.table, seat), "'s turn"];
-    const headline = shown.outcome ? verdict(shown.table, shown.outcome) : turn;
+    const { check } = frames[0];
+    const claim = check?.result === "failed" && "Unproven: ";
+    const headline = shown.outcome ? [claim, verdict(guide, shown.table, shown.outcome)] : turn;
+    const title = [`${guide.title} replay`, check && h("small.seed", {}, CHECKS[check.result])];
+    const found = check && findings(check);
+    const [above, beside] = check?.result === "passed" ? [null, found] : [found, null];
     const count = h("b.clock", {}, `${at} / ${frames.length - 1}`);
     const body = [
-      topBar(page, `${guide.title} replay`, rulesButton(page, guide, shown.table.options)),
-      table(page, stage, [status(stage, { seat, headline }, count), transport()], sides(shown.table)),
+      topBar(page, title, rulesButton(page, guide, shown.table.options)),
+      table(
+        page,
+        stage,
+        [above, status(stage, { seat, headline }, count), transport()],
+        [sides(shown.table), beside],
+      ),
     ];
     return { title: `Replay · ${guide.title} · Duckhall`, body };
   };

@@ -3,6 +3,7 @@ from tempfile import TemporaryFile
 
 import pytest
 
+from duckhall.client import connect
 from duckhall.engine.log import MAX_BYTES, BadLog
 from duckhall.lab.replay import load_log
 from duckhall.protocol import Code, Refused
@@ -45,6 +46,29 @@ def test_all_hands_are_those_that_each_seat_saw():
 def test_a_log_from_other_rules_is_still_told():
     other = edited(DUCKS, lambda _, steps: steps[1]["events"].insert(1, {"type": "aimed", "space": 5}))
     assert 5 in retold(other)[1]["view"]["targets"]
+
+
+def test_the_first_update_says_whether_the_log_checks_out():
+    first, *rest = retold(DUCKS)
+    assert first["check"] == {"result": "passed"} and not any("check" in update for update in rest)
+    forged = edited(DUCKS, lambda _, steps: steps[-1]["events"][-1].update(winners=[0, 1]))
+    check = retold(forged)[0]["check"]
+    assert check["result"] == "failed" and f"Step {len(rest)} " in check["why"] and "winners" in check["why"]
+    older = edited(forged, lambda header, _: header.update(dealt_under=2))
+    assert retold(older)[0]["check"]["result"] == "unchecked"
+
+
+async def test_a_log_keeps_which_moves_a_bot_made_for_a_player(duckhall_server):
+    async with connect(duckhall_server.url, name="Ada") as client:
+        room = await client.create("sitting-ducks", seats=2, bots=["random"], turn_seconds=0.05, seed="late")
+        live = [update async for update in room if update.events]
+        log = await client.log(room.code)
+    marks = [(step.get("seat"), step.get("by")) for step in parsed(log)[1:]]
+    assert set(marks) == {(None, None), (0, "timeout"), (0, "stand_in"), (1, None)}
+    updates = retold(log)
+    assert updates[0]["check"] == {"result": "passed"}
+    assert [update.get("timed_out", False) for update in updates] == [update.timed_out for update in live]
+    assert updates[marks.index((0, "stand_in"))]["table"]["seats"][0]["bot"] == "greedy"
 
 
 def test_a_refused_attempt_is_left_out():

@@ -112,7 +112,7 @@ def test_the_number_keys_reach_every_play_of_sitting_ducks_and_no_other():
         assert reachable(match, [*"123456", "enter"], 3) == set(match.actions(match.seat))
 
 
-def test_the_menu_and_the_map_reach_every_deed_of_duckgeon_and_no_other():
+def test_the_menu_and_the_map_reach_every_action_of_duckgeon_and_no_other():
     for match in decisions("duckgeon", 3, every=5):
         if match.rules.view().phase == "move":
             clicks = [f"at {x} {y}" for x in range(20) for y in range(12)]

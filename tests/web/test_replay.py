@@ -3,6 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from tests.logs.edits import edited
 from tests.logs.golden import golden
 from tests.rigs.games import GAMES
 from tests.web.browsing import DESKTOP, PHONE, assert_usable, button
@@ -50,6 +51,29 @@ def test_steps_and_sides(visit, duckhall_server):
     page.get_by_label("Seen by").select_option("A spectator")
     expect(page.locator(".card")).to_have_count(0)
     assert (line(page), moves(page)) == at_ten
+
+
+def test_the_viewer_says_whether_a_log_checks_out(visit, duckhall_server):
+    log = golden("sitting-ducks")[0].read_bytes()
+    expect(opened(visit, duckhall_server, log).locator("h1")).to_contain_text("This log checks out")
+    forged = edited(log, lambda _, steps: steps[-1]["events"][-1].update(winners=[0, 1]))
+    page = opened(visit, duckhall_server, forged, device=PHONE)
+    page.get_by_label("Move", exact=True).press("End")
+    expect(page.locator("h1")).to_contain_text("This log does not check out")
+    expect(page.locator(".status h2")).to_contain_text("Unproven")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    assert_usable(page)
+
+
+def test_a_bots_moves_for_a_player_are_told_as_such(visit, duckhall_server):
+    def mark(_, steps):
+        steps[1]["by"], steps[2]["by"] = "timeout", "stand_in"
+
+    page = opened(visit, duckhall_server, edited(golden("sitting-ducks")[0].read_bytes(), mark))
+    page.get_by_label("Move", exact=True).fill("3")
+    expect(page.locator(".log li").nth(1)).to_contain_text("Time ran out, so a bot moves.")
+    expect(page.locator(".log li").nth(2)).to_contain_text("A bot stands in.")
+    expect(page.locator(".log li").nth(3)).not_to_contain_text("bot")
 
 
 def test_a_side_that_cannot_be_fetched_leaves_the_replay_as_it_was(visit, duckhall_server):

@@ -176,7 +176,7 @@ class DuckgeonBoard:
         return {at: ("", BRIGHT) for at, who in present.items() if who.id in aimed}
 
     def _decision(self, width: int, rows: int, told: int = 2) -> list[RenderableType]:
-        """Always as many lines, so that nothing jumps when a turn begins or ends."""
+        """The question, the menu and its help. Their height is fixed, so that nothing jumps."""
         menu = self.menu
         if menu is None:
             return (

@@ -12,14 +12,14 @@ from duckhall.protocol.guide import Entry
 
 @dataclass(frozen=True)
 class Choice:
-    """A line with neither an action nor further choices is only there to be read. `{2}` is seat 2."""
+    """A line of the menu. With no action and no further lines, it only informs. `{2}` is seat 2."""
 
     title: str
     text: str = ""
     action: Action | None = None
     further: tuple[Choice, ...] = ()
     key: str = ""
-    """Without one, it is picked by its number."""
+    """The key that picks it. Without one, its number does."""
     note: str = ""
     warning: str = ""
     aside: str = ""
@@ -39,7 +39,7 @@ _BASIC_ACTIONS: dict[type[Action], tuple[str, str, str]] = {
 
 
 def choices(prompt: Prompt, view: DuckgeonView, entries: Mapping[str, Entry]) -> tuple[Choice, ...]:
-    """`entries` explains each Class and Funkard by its id, and each Beastie by its own."""
+    """The top menu. `entries` explains each Class and Funkard by its id, and each Beastie by its own."""
     match view.phase:
         case "fight":
             return (*_funkards(prompt, view, entries), *_basic_actions(prompt, view))
@@ -94,7 +94,7 @@ def _worth(odds: Odds) -> float:
 
 
 def _percent(chance: float) -> str:
-    """Rounding never makes a gamble look certain, or hopeless."""
+    """A chance as a percentage, which rounding never takes to 0% or 100%."""
     return f"{min(max(chance, 0.01), 0.99) if 1e-9 < chance < 1 - 1e-9 else chance:.0%}"
 
 

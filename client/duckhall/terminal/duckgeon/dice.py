@@ -37,7 +37,7 @@ def draw_dice(attack: Attack, seating: Seating) -> Text:
 
 
 def _die(faces: tuple[int, ...], colour: str) -> Text:
-    """Each face but the last exploded."""
+    """One die as its faces. Each but the last is marked as having exploded."""
     exploded = [Text(f" {face}!", "bold #000000 on #ffd700") for face in faces[:-1]]
     return Text("»").join([*exploded, Text(f" {faces[-1]} ", f"bold #000000 on {colour}")])
 

@@ -53,7 +53,7 @@ class Menu:
         return None
 
     def draw(self, seating: Seating, width: int, rows: int) -> Text:
-        """In as many columns as it takes. Whatever does not fit even so scrolls with the cursor."""
+        """The menu, in as many columns as it takes. What still does not fit scrolls with the cursor."""
         lines = [self._line(number, key, seating) for number, key in enumerate(self._keys())]
         for line in lines:  # in a move the arrow keys are busy with the map, so two columns must fit
             line.truncate(width // 2 - 2 if self.moves else width - 2, overflow="ellipsis")

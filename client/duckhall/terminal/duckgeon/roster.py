@@ -17,7 +17,7 @@ _WIDEST = 56
 def draw_roster(
     view: DuckgeonView, seating: Seating, entries: Mapping[str, Entry], focus: str, width: int, height: int
 ) -> Text:
-    """The party is always whole. Breeds that do not fit scroll with the focus."""
+    """The ducks and the Beasties. Every duck is shown, and breeds that do not fit scroll with the focus."""
     width = min(width - 1, _WIDEST)
     lines = []
     for seat, duck in enumerate(view.ducks):

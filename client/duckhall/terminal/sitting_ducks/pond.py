@@ -19,7 +19,7 @@ def draw_pond(
     width: int,
     large: bool,
 ) -> Text:
-    """`width` is that of one space."""
+    """The line of ducks, with its targets. `width` is that of one space."""
     line = [view.line[space] for space in picking.order] if picking else view.line
     struck = {shot.space: shot for shot in shots}
     columns = []

@@ -35,7 +35,8 @@ export function statusLine(page, room, stage, showResult) {
   const table = room.latest?.table;
   if (!shown || !table) return null;
   if (shown.outcome) {
-    const headline = verdict(shown.table, shown.outcome, room.seat);
+    const guide = page.guides.find(({ id }) => id === shown.table.game);
+    const headline = verdict(guide, shown.table, shown.outcome, room.seat);
     const again = h("button.button.primary", { onclick: showResult }, table.rematch ? "Rematch?" : "Result");
     return status(stage, { seat: shown.outcome.winners[0], headline }, again);
   }

@@ -130,6 +130,14 @@ class RoomState:
         answer = match.answer(prompt, seat)
         return answer[1] if answer and self._moved_by[answer[0]] == PLAYER else None
 
+    def moves_for_players(self, match: Match) -> dict[int, str]:
+        """The steps that a bot made in a player's place, as a log marks them: `timeout` or `stand_in`."""
+        return {
+            number: "timeout" if by == CLOCK else "stand_in"
+            for number, (by, facts) in enumerate(zip(self._moved_by, match.steps, strict=True))
+            if by != PLAYER and isinstance(facts[0], Played) and self.table.seats[facts[0].seat].player
+        }
+
     def copy(self) -> Self:
         """A state that goes on separately."""
         twin = copy(self)

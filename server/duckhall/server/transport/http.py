@@ -114,4 +114,5 @@ def _finished(state: RoomState) -> RoomState:
 
 def _log_of(state: RoomState) -> bytes:
     assert state.match
-    return write_log(state.match, [seat.name for seat in state.table.seats], dealt_under=state.dealt_under)
+    names, by = [seat.name for seat in state.table.seats], state.moves_for_players(state.match)
+    return write_log(state.match, names, dealt_under=state.dealt_under, by=by)

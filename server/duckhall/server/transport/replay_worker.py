@@ -1,9 +1,10 @@
-"""Turns a log into the updates that a seat was sent. It only folds, so a log outlives a rule's fix.
+"""Turns a log into the updates that a seat was sent. A log that fails its check is still shown.
 
 Anyone may post a log, and its facts can describe a Room of any size. So the server runs this module as a
 process of its own, which the system stops at a limit of time or memory. Its standard output is a file.
 """
 
+import dataclasses
 import resource
 import sys
 from collections.abc import Iterator
@@ -12,16 +13,19 @@ from contextlib import suppress
 from msgspec import to_builtins
 from msgspec.structs import replace
 
+from duckhall.bots import stand_in
 from duckhall.engine import Fact
 from duckhall.engine.log import MAX_BYTES, BadLog, Log, read_log
 from duckhall.games import add_files, find_game
-from duckhall.protocol import Code, Refused, Seat, Table, Waiting
+from duckhall.lab.divergence import Diverged
+from duckhall.lab.replay import replay
+from duckhall.protocol import Code, DuckhallError, Played, Refused, Seat, Table, Waiting
 from duckhall.protocol.codec import encode
-from duckhall.protocol.messages import Error
+from duckhall.protocol.messages import Check, Error
 
-from ..rooms.state import RoomState
+from ..rooms.state import RoomState, with_seat
 from ..rooms.updates import for_seat, shared_update
-from ..storage.steps import MARK_LENGTH, Step, pack
+from ..storage.steps import BOT, CLOCK, MARK_LENGTH, PLAYER, Step, pack
 
 ROOM = "REPLAY"
 REFUSED = 3
@@ -34,15 +38,16 @@ def updates_of(log: Log, seat: int | None = None, hands: bool = False) -> Iterat
     """One encoded update for each step. Without a seat, they are a spectator's."""
     if seat is not None and not 0 <= seat < log.seats:
         raise Refused(Code.BAD_OPTIONS, f"This game has seats 0 to {log.seats - 1}.")
-    state = RoomState(ROOM, {})
+    state, check = RoomState(ROOM, {}), _check(log)
     state.game = log.game
     for line, facts in log.facts():
         if log.steps[line].step != len(state.entries):
             raise BadLog(line, f"Step {len(state.entries)} is missing.")
         if facts or not state.entries:  # a refused attempt has none
             try:
-                state.fold(b"%0*d" % (MARK_LENGTH, len(state.entries) + 1), _step(log, state, facts))
-                update = _update(state, seat, hands)
+                step = _move(state, facts, log.steps[line].by) if state.entries else _deal(log, facts)
+                state.fold(b"%0*d" % (MARK_LENGTH, len(state.entries) + 1), step)
+                update = _update(state, seat, hands, check if len(state.entries) == 1 else None)
             except Exception as error:
                 raise BadLog(line, "Its events cannot have happened in this game.") from error
             yield update
@@ -50,21 +55,46 @@ def updates_of(log: Log, seat: int | None = None, hands: bool = False) -> Iterat
         raise Refused(Code.BAD_MESSAGE, "The log has no deal.")
 
 
-def _step(log: Log, state: RoomState, facts: list[Fact]) -> Step[Fact]:
-    if state.entries:
-        return Step(0, facts)
+def _check(log: Log) -> Check:
+    """Play the log again by the rules. A last action with no events, which they refused, is left out."""
+    steps = log.steps.copy()
+    if len(steps) > 1 and not steps[max(steps)].events:
+        steps.popitem()
+    try:
+        replay(dataclasses.replace(log, steps=steps))
+    except Diverged as divergence:
+        return Check("failed", divergence.what)
+    except BadLog as flaw:
+        return Check("failed", str(flaw))
+    except DuckhallError as older_rules:
+        return Check("unchecked", str(older_rules))
+    return Check("passed")
+
+
+def _move(state: RoomState, facts: list[Fact], by: str | None) -> Step[Fact]:
+    """A step as the room stored it. The table shows a stand-in for as long as one moves for the seat."""
+    step = Step(0, facts, CLOCK if by == "timeout" else BOT if by == "stand_in" else PLAYER)
+    if isinstance(played := facts[0], Played):
+        seat = state.table.seats[played.seat]
+        bot = stand_in(state.game) if step.by == BOT else ""
+        if bot != seat.bot:
+            step.table = with_seat(state.table, played.seat, replace(seat, bot=bot))
+    return step
+
+
+def _deal(log: Log, facts: list[Fact]) -> Step[Fact]:
     seats = tuple(Seat(name, f"seat-{number}") for number, name in enumerate(log.names))
     table = Table(log.game.id, to_builtins(log.options), seats, turn_seconds=0, seed_hash=log.seed_hash)
     return Step(0, facts, table=table, seed=log.seed, content=pack(log.content))
 
 
-def _update(state: RoomState, seat: int | None, hands: bool) -> bytes:
+def _update(state: RoomState, seat: int | None, hands: bool, check: Check | None) -> bytes:
     assert state.match
     rules, seats = state.match.rules, range(len(state.table.seats))
     awaited = tuple(map(seats.index, state.match.awaited))
     waiting = Waiting(awaited[0] if len(awaited) == 1 else None, None, awaited) if awaited else None
     update = shared_update(state, waiting, words=True, seat=seat)
-    shared = encode(replace(update, hands=tuple(map(rules.you, seats))) if hands else update)
+    shared = encode(replace(update, check=check, hands=tuple(map(rules.you, seats)) if hands else ()))
     return shared if seat is None else for_seat(shared, state, seat, waiting, words=True)
 
 

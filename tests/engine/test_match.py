@@ -13,11 +13,11 @@ from msgspec.json import schema_components
 from duckhall import games
 from duckhall.bots import bots_of, greedy, search
 from duckhall.engine import Ended, Match, Played, PlayedSecretly
+from duckhall.engine.divergence import Diverged
 from duckhall.engine.log import BadLog, read_log, write_log
 from duckhall.games import load_game
 from duckhall.games.sitting_ducks import cards
 from duckhall.games.world import World
-from duckhall.lab.divergence import Diverged
 from duckhall.lab.replay import replay
 from duckhall.protocol import Code, DuckhallError, Record, Refused
 from duckhall.protocol.record import frozen

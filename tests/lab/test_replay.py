@@ -5,8 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 from duckhall.cli import main
+from duckhall.engine.divergence import Diverged
 from duckhall.engine.log import BadLog
-from duckhall.lab.divergence import Diverged
 from duckhall.lab.replay import load_log, replay
 from tests.logs.edits import EDITS, edited, parsed, stack_the_deck, written
 from tests.logs.golden import play

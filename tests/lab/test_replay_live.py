@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from duckhall.cli import main
-from duckhall.lab.divergence import Diverged
+from duckhall.engine.divergence import Diverged
 from duckhall.lab.replay import load_log
 from duckhall.lab.replay_live import replay_live
 from tests.logs.edits import EDITS, edited, parsed, stack_the_deck

@@ -21,8 +21,8 @@ def replay(file: BinaryIO, url: str | None, as_story: bool, game: tuple[str, ...
     from collections.abc import Sequence
     from itertools import count
 
+    from duckhall.engine.divergence import Diverged
     from duckhall.games import add_files
-    from duckhall.lab.divergence import Diverged
     from duckhall.lab.replay import load_log, replay, story
     from duckhall.protocol import DuckhallError, Event, View
     from duckhall.protocol.text import plain

@@ -1,21 +1,17 @@
-"""A log, played again by the rules."""
+"""Loading a log of any installed game, replaying it, and putting it into words."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-from duckhall.engine import Match
-from duckhall.engine.log import MAX_BYTES, BadLog, Log, read_log
+from duckhall.engine.log import MAX_BYTES, Log, read_log
+from duckhall.engine.replay import replay
 from duckhall.games import find_game
-from duckhall.protocol import Event, Refused, View
+from duckhall.protocol import Event, View
 from duckhall.protocol.story import with_names
 from duckhall.protocol.text import plain
 
-from .divergence import check_end, check_seed, claims, excusing_older_rules
-
-type Listener = Callable[[Sequence[Event], View], object]
-"""Hears of each step that matched: its public events, and the position after them."""
+__all__ = ["load_log", "replay", "story"]
 
 
 def load_log(source: str | Path | bytes | BinaryIO) -> Log:
@@ -26,43 +22,7 @@ def load_log(source: str | Path | bytes | BinaryIO) -> Log:
     return read_log(source if isinstance(source, bytes) else source.read(MAX_BYTES + 1), find_game)
 
 
-def replay(log: Log, listener: Listener | None = None) -> Match:
-    """Play a log's actions, and return the match where they end. It raises `Diverged` at any difference."""
-    check_seed(log, "rules")
-    with excusing_older_rules(log):
-        return _replay(log, listener)
-
-
-def _replay(log: Log, listener: Listener | None) -> Match:
-    with _sound_content(1):
-        match = log.match()
-    for claim in claims(log, "rules"):
-        move = claim.move(match.prompt, match.awaited) if claim.number else None
-        try:
-            with _sound_content(claim.line):
-                facts = match.play(*move) if move else match.deal()
-                view = match.rules.view()
-        except Refused as refusal:
-            raise claim.refused(refusal) from None
-        claim.check(facts)
-        if listener:
-            listener(match.events(), view)
-    check_end(log, "rules", match.awaited)
-    return match
-
-
 def story(log: Log, events: Sequence[Event], view: View) -> str:
     """One step of a log in words, safe to print."""
     sentences = (log.game.types.tell(event, view) for event in events)
     return plain(with_names(" ".join(filter(None, sentences)), log.names))
-
-
-@contextmanager
-def _sound_content(line: int) -> Iterator[None]:
-    """The rules trust their content, and a log brings its own, which may have been edited."""
-    try:
-        yield
-    except Refused:
-        raise
-    except Exception as error:
-        raise BadLog(line, f"The rules cannot play this with the header's content: {error!r}.") from error

@@ -5,12 +5,13 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from duckhall.client import Client, Room, connect
+from duckhall.engine.divergence import check_end, check_seed, claims, excusing_older_rules
 from duckhall.engine.facts import seen_by
 from duckhall.engine.log import Log
+from duckhall.engine.replay import Listener
 from duckhall.protocol import Code, DuckhallError, Refused
 
-from .divergence import check_end, check_seed, claims, excusing_older_rules
-from .replay import Listener, load_log
+from .replay import load_log
 
 PATIENCE = 30
 """Seconds that a server may take over one step."""

@@ -15,10 +15,10 @@ from msgspec.structs import replace
 
 from duckhall.bots import stand_in
 from duckhall.engine import Fact
+from duckhall.engine.divergence import Diverged
 from duckhall.engine.log import MAX_BYTES, BadLog, Log, read_log
+from duckhall.engine.replay import replay
 from duckhall.games import add_files, find_game
-from duckhall.lab.divergence import Diverged
-from duckhall.lab.replay import replay
 from duckhall.protocol import Code, DuckhallError, Played, Refused, Seat, Table, Waiting
 from duckhall.protocol.codec import encode
 from duckhall.protocol.messages import Check, Error

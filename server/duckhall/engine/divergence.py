@@ -9,13 +9,13 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from duckhall.engine import Fact
-from duckhall.engine.chance import seed_hash
-from duckhall.engine.facts import seen_by
-from duckhall.engine.log import Log, Step
 from duckhall.protocol import Action, DuckhallError, Refused
 from duckhall.protocol.codec import encode
 from duckhall.protocol.text import plain
+
+from .chance import seed_hash
+from .facts import Fact, seen_by
+from .log import Log, Step
 
 SHOWN = 2000
 

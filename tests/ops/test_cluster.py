@@ -5,7 +5,7 @@ from itertools import chain
 
 import pytest
 
-from duckhall.client import connect
+from duckhall.client import Refused, connect
 from duckhall.lab.process import ServerProcess
 from duckhall.protocol import Said
 from duckhall.server.storage.store import CHAT, HERE, LOBBY, PLAYER, QUICK, ROOM
@@ -68,6 +68,16 @@ async def test_lobby_quick_match_chat_and_presence_work_at_each_stage_of_a_migra
             assert first.code == second.code
             await first.leave()
             await second.leave()
+
+
+async def test_a_device_is_linked_and_signed_out_across_shards(site):
+    _, one, other = site
+    async with connect(one.url) as first, connect(other.url, link=(await first.link()).code) as second:
+        room = await first.create("sitting-ducks")
+        await second.sign_out_others()
+        with pytest.raises(Refused, match="signed out"):
+            await room.started()
+        assert [listed.room for listed in (await second.list_rooms()).yours] == [room.code]
 
 
 async def test_play_goes_on_when_the_shard_named_in_the_url_fails_over():

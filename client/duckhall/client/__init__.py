@@ -4,7 +4,7 @@ from duckhall.protocol import Code, DuckhallError, Refused
 from duckhall.protocol.sitting_ducks.actions import all_orders
 
 from .address import Unreachable
-from .client import Client, connect
+from .client import Client, LinkCode, connect
 from .room import Link, Room
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "Code",
     "DuckhallError",
     "Link",
+    "LinkCode",
     "Refused",
     "Room",
     "Unreachable",

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from secrets import token_hex
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import msgspec
@@ -25,10 +25,11 @@ from duckhall.protocol import (
     Update,
 )
 from duckhall.protocol import requests as r
+from duckhall.protocol.errors import SIGNED_OUT
 from duckhall.protocol.guide import Guide
 from duckhall.protocol.ladder import Standings
 from duckhall.protocol.messages import Error, Message, Ok, Welcome
-from duckhall.protocol.text import room_code
+from duckhall.protocol.text import link_code, room_code
 from duckhall.protocol.types import types_of
 
 from .address import DEFAULT_URL, Address, Unreachable
@@ -50,26 +51,37 @@ async def connect(
     token_file: Path | str | None = None,
     heartbeat: float = 5,
     words: bool = False,
+    link: str | None = None,
+    known_as: str = "",
 ) -> AsyncIterator[Client]:
     """Connect, or raise `Unreachable`. From then on the client reconnects for as long as it takes.
 
     `token`, or the one kept in `token_file`, comes back as the same player. After `heartbeat` seconds
     of silence the client pings, and after as many again it reconnects. With `words`, updates carry
     `words` and `changes`, for showing a game to people.
+
+    `link` is a code from another device: it becomes that player, and replaces the token in `token_file`.
+    A `name` renames a returning player, whereas `known_as` yields to a name that the server keeps.
     """
     path = None if token_file is None else Path(token_file)
-    kept = read_token(path) if path and token is None else None
+    kept = read_token(path) if path and token is None and link is None else None
     token = kept or token
-    client = Client(Address.parse(url), r.Hello(r.PROTOCOL, name, token, words=words), heartbeat)
+    code, key = (None, None) if link is None else (link_code(link), token_hex(16))
+    client = Client(
+        Address.parse(url), r.Hello(r.PROTOCOL, name, token, words, code, key, known_as), heartbeat
+    )
     try:
-        socket = await client.connection.open()
+        socket = await client.connection.open_first()
     except Refused as refusal:
         if not (kept and refusal.code is Code.BAD_TOKEN):
             raise
-        raise Refused(refusal.code, f"{path} does not hold a token. Delete it to be a new player.") from None
+        message = f"{path} does not hold a token. Delete it to be a new player."
+        if refusal.message == SIGNED_OUT:
+            message = f"{SIGNED_OUT} Link it again, or delete {path} to be a new player."
+        raise Refused(refusal.code, message) from None
     running = asyncio.create_task(client.connection.run(socket))
     try:
-        if path and token is None:
+        if path and (token is None or link):
             save_token(path, client.token)
         yield client
     finally:
@@ -80,6 +92,16 @@ async def connect(
 
 def _typed[T: (Listed, Finished)](rooms: Sequence[T]) -> tuple[T, ...]:
     return tuple(replace(one, table=types_of(one.table.game).typed_table(one.table)) for one in rooms)
+
+
+class LinkCode(NamedTuple):
+    """What makes one other device the same player."""
+
+    code: str
+    url: str
+    """For a browser or a QR code. The code is in its fragment, which no server or log sees."""
+    seconds: int
+    """How long it is good for."""
 
 
 class Client:
@@ -106,9 +128,27 @@ class Client:
         return self.welcome.token
 
     @property
+    def name(self) -> str:
+        return self.welcome.name
+
+    @property
     def rooms(self) -> tuple[str, ...]:
         """The codes of this player's unfinished rooms, as of connecting."""
         return self.welcome.rooms
+
+    async def rename(self, name: str) -> None:
+        """Change your name on every device, and in your unfinished rooms."""
+        await self.connection.ask(lambda id: r.Rename(id, name))
+
+    async def link(self) -> LinkCode:
+        """A short-lived code for `connect(link=)`, or for a browser, on another device."""
+        answer = await self.connection.ask(r.Link)
+        url = f"{self.welcome.public_url or self.address.http}/#link={answer.link}"
+        return LinkCode(answer.link, url, answer.link_seconds)
+
+    async def sign_out_others(self) -> None:
+        """End every token of this player but this client's, and close their sockets."""
+        await self.connection.ask(r.SignOutOthers)
 
     async def create(
         self,
@@ -120,11 +160,17 @@ class Client:
         turn_seconds: float = 60,
         seed: str | None = None,
         public: bool = False,
+        manual_start: bool = False,
     ) -> Room:
-        """Make a room and take seat 0. Bots take the next seats. It starts when every seat is taken."""
+        """Make a room and take seat 0. Bots take the next seats.
+
+        It starts when every seat is taken or, with `manual_start`, at `Room.start`.
+        """
         chosen, key = as_options(options or {}), token_hex(16)
         return await self.enter(
-            lambda id: r.Create(id, game, seats, tuple(bots), chosen, turn_seconds, seed, key, public)
+            lambda id: r.Create(
+                id, game, seats, tuple(bots), chosen, turn_seconds, seed, key, public, manual_start
+            )
         )
 
     async def quick(self, game: str) -> Room:
@@ -161,7 +207,10 @@ class Client:
         return await self.enter(lambda id: r.Watch(id, code, start), after, playing=False)
 
     async def list_rooms(self) -> Ok:
-        """The answer's `open` lists public rooms with a free seat, and `yours` your unfinished ones."""
+        """The answer's `open` lists public rooms with a free seat, and `yours` your unfinished ones.
+
+        Those include the newest games that you left.
+        """
         answer = await self.connection.ask(r.ListRooms)
         return replace(answer, open=_typed(answer.open), yours=_typed(answer.yours))
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from itertools import count
 from random import uniform
 from typing import Protocol
@@ -14,12 +15,13 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from duckhall.protocol import Code, DuckhallError, Refused, Update
 from duckhall.protocol.codec import decode_message, encode
-from duckhall.protocol.messages import Error, Message, Ok, Welcome
+from duckhall.protocol.messages import Error, Message, Ok, Renamed, Welcome
 from duckhall.protocol.requests import MESSAGE_BYTES, Ask, Hello, Ping
 
 from .address import Address, Unreachable
 
 OPEN_SECONDS = 6
+LINK_TRIES = 3
 LONGEST_PAUSE = 1.0
 LARGEST_MESSAGE = 2**24
 BEATS = 5
@@ -76,15 +78,29 @@ class Connection:
                     max_size=LARGEST_MESSAGE,
                 )
                 try:
-                    self.welcome = await self._greet(socket)
+                    welcome = await self._greet(socket)
                 except BaseException:
                     socket.transport.abort()
                     raise
         except (OSError, ValueError, WebSocketException, msgspec.DecodeError) as error:
             refused = type(error) in (OSError, ConnectionRefusedError)  # its text lists every address tried
             raise address.unreachable("cannot connect" if refused else str(error) or "timed out") from None
-        self._hello = replace(self._hello, token=self.welcome.token)
+        self._come_back_as(welcome)
         return socket
+
+    async def open_first(self) -> ClientConnection:
+        """The first attempt. A link code is tried again, since a lost `welcome` would have spent it."""
+        for _ in range(LINK_TRIES - 1 if self._hello.link else 0):
+            with suppress(Unreachable):
+                return await self.open()
+        return await self.open()
+
+    def _come_back_as(self, welcome: Welcome) -> None:
+        """Later hellos give no `name`, which would undo a rename made meanwhile on another device."""
+        self.welcome = welcome
+        self._hello = Hello(
+            self._hello.protocol, token=welcome.token, words=self._hello.words, known_as=welcome.name
+        )
 
     async def _greet(self, socket: ClientConnection) -> Welcome:
         await socket.send(_encoded(self._hello), text=True)
@@ -158,6 +174,8 @@ class Connection:
     def _take(self, message: Message | None) -> None:
         if isinstance(message, Ok | Error) and message.id is not None:
             self._answer(message.id, message)
+        elif isinstance(message, Renamed):
+            self._come_back_as(replace(self.welcome, name=message.name))
         elif message:
             self._listener.heard(message)
             if isinstance(message, Update) and message.ack:

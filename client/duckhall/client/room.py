@@ -112,6 +112,7 @@ class Room:
         self._joined = asyncio.Event()
         self._joined.set()
         self._said: set[str] = set()
+        self._speaking = asyncio.Lock()
         self._era = object()
         """Replaced at each reset."""
         self._open: Prompt | None = None
@@ -240,14 +241,17 @@ class Room:
         return with_names(self.types.label(action, self.view), [seat.name for seat in self.table.seats])
 
     async def chat(self, text: str) -> None:
+        """Say something. Lines arrive in the order of the calls, even when some must wait for a limit."""
         key = token_hex(8)
-        await self._ask(lambda id: r.Chat(id, self.code, text, key))
+        async with self._speaking:
+            await self._ask(lambda id: r.Chat(id, self.code, text, key))
 
     async def add_bot(self, bot: str = "", seat: int | None = None) -> None:
-        """As the host, fill this seat, or else the first that is free."""
-        free = (number for number, place in enumerate(self.table.seats) if place.free)
-        if (chosen := next(free, None) if seat is None else seat) is None:
+        """As the host, fill this seat, or else the first that is free. One that is kept goes last."""
+        free = sorted((not place.open, number) for number, place in enumerate(self.table.seats) if place.free)
+        if seat is None and not free:
             raise Refused(Code.ROOM_FULL, "Every seat is taken.")
+        chosen = free[0][1] if seat is None else seat
         await self._ask(lambda id: r.AddBot(id, self.code, chosen, bot))
 
     async def invite(self, player: str) -> None:
@@ -255,8 +259,18 @@ class Room:
         await self._ask(lambda id: r.Invite(id, self.code, player))
 
     async def remove(self, seat: int) -> None:
-        """As the host, free a seat before the start."""
-        await self._ask(lambda id: r.Remove(id, self.code, seat))
+        """As the host, free a seat before the start. Anyone who has taken it since `table` stays."""
+        held = dict(enumerate(self.table.seats)).get(seat)
+        player = held.player if held and not held.open else None
+        await self._ask(lambda id: r.Remove(id, self.code, seat, player))
+
+    async def readmit(self, player: str) -> None:
+        """As the host, let someone in `table.removed` sit and chat again."""
+        await self._ask(lambda id: r.Readmit(id, self.code, player))
+
+    async def stand_in(self, seat: int) -> None:
+        """In a game with no clock, hand a bot the seat of a player who is in `presence.gone`."""
+        await self._ask(lambda id: r.StandIn(id, self.code, seat))
 
     async def configure(
         self,

@@ -2,6 +2,9 @@
 
 from enum import StrEnum
 
+SIGNED_OUT = "This device was signed out."
+"""The message of a `bad_token` for a token that once worked, and the reason when its socket is closed."""
+
 
 class Code(StrEnum):
     """The cause of an error. After `unavailable` or `rate_limited`, the same request may be sent again."""

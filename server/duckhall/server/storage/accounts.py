@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from duckhall.protocol import Code, Refused
+from duckhall.protocol.errors import SIGNED_OUT
 
 from .pipeline import Pipeline, script
 from .store import DAY_MS, EVERY_SERVER
@@ -131,7 +132,7 @@ class Offer:
 
 class SignedOut(Refused):
     def __init__(self) -> None:
-        super().__init__(Code.BAD_TOKEN, "This device was signed out. Link it again, or be a new player.")
+        super().__init__(Code.BAD_TOKEN, SIGNED_OUT)
 
 
 class Accounts:

@@ -10,6 +10,7 @@ from websockets.frames import CloseCode
 
 from duckhall.protocol import Code, Refused
 from duckhall.protocol.codec import BadRequest, decode_request, encode
+from duckhall.protocol.errors import SIGNED_OUT
 from duckhall.protocol.messages import Error, Message, Ok
 from duckhall.protocol.requests import Act, Hello, Ping, Request
 
@@ -70,7 +71,7 @@ class Session(WebSocket):
             self.endpoint.connections.sign_in(self)
 
     def sign_out(self) -> None:
-        self.close(CloseCode.POLICY_VIOLATION, "This device was signed out.")
+        self.close(CloseCode.POLICY_VIOLATION, SIGNED_OUT)
 
     def ended(self) -> None:
         self._stop_hello_timer()

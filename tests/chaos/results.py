@@ -2,12 +2,12 @@
 
 import asyncio
 from collections import Counter, defaultdict
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from itertools import cycle, islice
 from random import choice
 
-from duckhall.client import Refused, connect
+from duckhall.client import connect
 from duckhall.server.lobby.ratings import NEWCOMER
 from duckhall.server.rooms.state import RoomState
 from duckhall.server.storage.store import ROOM
@@ -31,11 +31,8 @@ class Climber:
     async def play(self):
         while not (self.games and self.last_game):
             room = await self.client.ladder(GAME)
-            with suppress(Refused):  # it was away for too long before the deal, and lost the seat
-                await room.started()
-            if room.view:
-                await room.play(self._move)
-                self.games.append(room.code)
+            await room.play(self._move)
+            self.games.append(room.code)
 
     async def _move(self, turn):
         await asyncio.sleep(0 if self.last_game else THINK_SECONDS)

@@ -104,7 +104,7 @@ async def test_another_server_settles_a_game_whose_server_died_as_it_ended():
             doomed, settling = ServerProcess("--redis", f"redis://127.0.0.1:{proxy.port}"), asyncio.Event()
 
             def on_request(link, data):
-                if b"duckhall:history" in data:
+                if b"duckhall:history:1:" in data:
                     link.frozen = True
                     doomed.kill()
                     link.cut()

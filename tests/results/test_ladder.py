@@ -1,11 +1,11 @@
 import asyncio
 import json
-from contextlib import AsyncExitStack, aclosing, suppress
+from contextlib import AsyncExitStack, aclosing
 from pathlib import Path
 
 import pytest
 
-from duckhall.bots import greedy
+from duckhall.bots import greedy, random
 from duckhall.client import Code, Refused, connect
 from duckhall.lab.process import ServerProcess
 from tests.results.stored import dealt, play, store
@@ -67,8 +67,8 @@ async def test_a_quick_match_is_rated_and_whoever_leaves_it_is_last(pair, client
     assert you.rating == record.rating == 1000 + games[1].rating_change
 
 
-async def test_a_game_is_not_rated_if_players_chose_its_seats(pair, clients):
-    ann, bob, bot = [await clients(pair[0]) for _ in range(3)]
+async def test_a_game_is_not_rated_if_players_chose_its_seats(pair, clients, wires):
+    ann, bob, bot = await clients(pair[0]), await clients(pair[0]), await wires(pair[0])
     assert not (await ann.quick("duckgeon")).table.rated
     assert not (await ann.create(GAME)).table.rated
     room = await ann.quick(GAME)
@@ -77,9 +77,22 @@ async def test_a_game_is_not_rated_if_players_chose_its_seats(pair, clients):
     assert not (await bob.join(room.code)).table.rated
     await room.started()
 
-    among_bots = await bot.ladder(GAME)
-    assert await code_of(bob.join(among_bots.code)) is Code.ROOM_FULL
-    assert await code_of(bot.ladder("duckgeon")) is Code.BAD_OPTIONS
+    await bot.enter("ladder", game=GAME)
+    assert await code_of(bob.join(bot.room)) is Code.ROOM_FULL
+    assert await code_of(bob.ladder("duckgeon")) is Code.BAD_OPTIONS
+
+
+async def test_a_bot_that_loses_its_seat_before_the_deal_still_gets_its_one_game(server, clients, wires):
+    bot = await clients(server)
+    twin, asking = await wires(server, token=bot.token), asyncio.create_task(bot.ladder("tic-tac-toe"))
+
+    async def seats():
+        return (await bot.list_rooms()).yours
+
+    await twin.ask("leave", room=(await until(seats))[0].room)
+    room = await asking
+    await room.play(random)
+    assert [game.room for game in (await history_of(bot, 1)).games] == [room.code]
 
 
 async def test_a_bot_gets_one_seat_for_each_request_and_no_person_is_matched_with_it(server, wires):
@@ -94,9 +107,10 @@ async def test_a_bot_gets_one_seat_for_each_request_and_no_person_is_matched_wit
     assert (table["rated"], table["ladder"]) == (True, True)
     await bot.finish()
     assert (await bot.ask("ladder", game="tic-tac-toe", key="one"))["room"] == room
-    (row,) = await until(lambda: json.loads(fetch(f"{server.http_url}/ladder/tic-tac-toe")[1])["players"])
-    assert type(row.pop("rating")) is int
-    assert row == {"player": bot.player, "name": "Guest", "games": 1, "online": False, "bot": True, "rank": 1}
+    url = f"{server.http_url}/ladder/tic-tac-toe?player={bot.player}"
+    row = await until(lambda: json.loads(fetch(url)[1])["you"])
+    assert type(row.pop("rating")) is type(row.pop("rank")) is int
+    assert row == {"player": bot.player, "name": "Guest", "games": 1, "online": False, "bot": True}
 
 
 async def test_the_ladder_is_served_best_first_a_page_at_a_time(redis, server, clients):
@@ -157,19 +171,16 @@ async def test_invitations_are_bounded_and_end_with_the_socket(server, wires):
 
 
 async def climb(client, games, finished):
-    """Start exactly this many games, one at a time, and play them all at once."""
+    """Play this many games at once."""
 
-    async def finish(room):
+    async def finish():
+        room = await client.ladder(GAME)
         await room.play(greedy)
         finished.append(room.code)
 
     async with asyncio.TaskGroup() as group:
-        while games:
-            room = await client.ladder(GAME)
-            with suppress(Refused):  # it was away for too long, and lost the seat
-                await room.started()
-                group.create_task(finish(room))
-                games -= 1
+        for _ in range(games):
+            group.create_task(finish())
 
 
 @pytest.mark.parametrize("storage", [RedisProcess, ClusterProcess])

@@ -31,7 +31,7 @@ from tests.rigs.games import GAMES
 from tests.rigs.redis import RedisProcess
 from tests.rigs.waiting import until
 
-LADDER = {"quick": True, "rated": True, "ladder": True}
+LADDER = {"rated": True, "ladder": True}
 
 
 class Mortal(Pipeline):

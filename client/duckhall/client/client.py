@@ -1,6 +1,7 @@
 """One player's connection to a hall, in any number of rooms."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -110,6 +111,7 @@ class Client:
         self.connection = Connection(address, hello, heartbeat, self)
         self._rooms: dict[str, Room] = {}
         self._invitations: dict[str, Invitations] = {}
+        self._queueing = defaultdict[str, asyncio.Lock](asyncio.Lock)
         self._resuming: list[asyncio.Task[None]] = []
 
     def __repr__(self) -> str:
@@ -179,9 +181,16 @@ class Client:
         return await self.enter(lambda id: r.Quick(id, game, key))
 
     async def ladder(self, game: str) -> Room:
-        """Sit down in one rated game among ladder bots. Until it starts, asking again gives the same one."""
-        key = token_hex(16)
-        return await self.enter(lambda id: r.Ladder(id, game, key))
+        """Start exactly one rated game among ladder bots. It returns once that has been dealt."""
+
+        async def sit() -> Room:
+            key = token_hex(16)
+            return await self.enter(lambda id: r.Ladder(id, game, key))
+
+        async with self._queueing[game]:  # until a room starts, asking again would give the same one
+            while not await (room := await sit())._keeps_seat():
+                pass
+            return room
 
     async def invitations(self, game: str) -> AsyncIterator[Invitation]:
         """Be listed as an online bot while you iterate. To accept an invitation, `join` its `room`."""

@@ -341,6 +341,16 @@ class Room:
         if self._failure:
             raise self._failure
 
+    async def _keeps_seat(self) -> bool:
+        """Wait for the deal of a quick match. False, having left, if a disconnection cost the seat first."""
+        while self.you and self.view is None and not self._ended:
+            await self._wait()
+        if self._failure and not isinstance(self._failure, Refused):
+            raise self._failure
+        if not (self.you or self._ended):
+            await self.leave()
+        return bool(self.you) and self.view is not None
+
     def _entered(self, answer: Ok) -> None:
         if answer.reset:
             self._forget()

@@ -17,6 +17,9 @@ from .arguments import Number, utf8
 @click.option("--quick", is_flag=True, help="Play whoever else is waiting. Bots fill the other seats.")
 @click.option("--new", is_flag=True, help="Start a new game, even if you have one unfinished.")
 @click.option("--rooms", is_flag=True, help="List your unfinished rooms and the open ones, and exit.")
+@click.option("--history", is_flag=True, help="List your record and your finished games, and exit.")
+@click.option("--last", type=click.IntRange(min=1), default=20, help="How many games --history lists.")
+@click.option("--ladder", is_flag=True, help="Show the game's ratings, and exit.")
 @click.option("--url", envvar="DUCKHALL_URL", help="The server.  [default: localhost:8000]")
 @click.option(
     "--name", type=utf8, metavar="TEXT", help="Play under this name. Each name is a player of its own."
@@ -44,6 +47,9 @@ def play(
     quick: bool,
     new: bool,
     rooms: bool,
+    history: bool,
+    last: int,
+    ladder: bool,
     url: str | None,
     name: str | None,
     token_file: Path | None,
@@ -61,10 +67,12 @@ def play(
     from duckhall.client.address import DEFAULT_URL
     from duckhall.protocol.requests import NAME_LENGTH
     from duckhall.protocol.text import plain
+    from duckhall.terminal import results
     from duckhall.terminal.entrance import Entrance, Setup, listing
 
     chosen = {flag: value for flag, value in flags.items() if value is not None and value is not False}
     ways = {"--join": join, "--watch": watch, "--quick": quick or None, "--rooms": rooms or None}
+    ways |= {"--history": history or None, "--ladder": ladder or None}
     asked = [way for way, value in ways.items() if value is not None]
     asked += [f"--{flag.replace('_', '-')}" for flag in [*chosen, *["new"] * new][:1]]
     if len(asked) > 1:
@@ -87,6 +95,12 @@ def play(
         ) as client:
             if rooms:
                 click.echo(await listing(client))
+                return
+            if history:
+                click.echo(await results.history(client, last))
+                return
+            if ladder:
+                click.echo(await results.ladder(client, game or "sitting-ducks"))
                 return
             if not (sys.stdin.isatty() and sys.stdout.isatty()):
                 raise click.ClickException(

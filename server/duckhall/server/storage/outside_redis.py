@@ -21,6 +21,7 @@ del duckhall:absent:x
 exists duckhall:room:x
 expire duckhall:link:x 0
 get duckhall:quick:x
+getex duckhall:backfill:x
 hdel duckhall:here:x x
 hexists duckhall:account:x x
 hget duckhall:account:x x
@@ -28,6 +29,8 @@ hgetall duckhall:here:x
 hincrby duckhall:account:x x 0
 hkeys duckhall:account:x
 hmget duckhall:account:x x
+hrandfield duckhall:online:x
+hscan duckhall:ladder:x 0
 hset duckhall:here:x x x
 hsetnx duckhall:link:x x x
 incr duckhall:wrong-links:x
@@ -40,16 +43,22 @@ pexpire duckhall:room:x 0
 ping
 publish duckhall:server:x x
 rpush duckhall:room:x x
+scan 0
 set duckhall:server:x x
 set duckhall:ticket:x x
 subscribe duckhall:server:x
 time
+unlink duckhall:room:x
 zadd duckhall:player:x 0 x
 zcard duckhall:player:x
+zrangebylex duckhall:history:x - +
+zrangebyscore duckhall:unsettled:x 0 0
 zrem duckhall:player:x x
 zremrangebyrank duckhall:player:x 0 0
 zremrangebyscore duckhall:lobby 0 0
 zrevrange duckhall:lobby 0 0
+zrevrangebylex duckhall:history:x + -
+zrevrank duckhall:ladder:x x
 zscore duckhall:player:x x
 """.strip().splitlines()
 """An example of each command that a server sends, or that its scripts call. None of these is run."""

@@ -9,14 +9,15 @@ import click
 
 from . import offline, race, report, scale, wide
 from .chart import chart
+from .neighbours import late_watchers, neighbours
 from .processes import LOAD_CORE, Failed, allow_many_sockets, output, pin
 from .servers import SERVERS
 from .targets import targets
 
 COMPARISONS = {"moves": race.moves, "memory": race.memory, "offline": offline.playouts}
-SURVEYS = {"wide": wide.MEASURES, "scale": scale.MEASURES}
+SURVEYS = {"wide": wide.MEASURES, "scale": (*scale.MEASURES, late_watchers)}
 MEASURES = {measure.__name__: measure for measures in SURVEYS.values() for measure in measures}
-PARTS = [*COMPARISONS, *SURVEYS, "duckgeon"]
+PARTS = [*COMPARISONS, *SURVEYS, "duckgeon", "neighbours"]
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,8 @@ def sections(parts, settings, write):
             found[part], text = COMPARISONS[part](settings)
         elif part == "duckgeon":
             text = duckgeon()
+        elif part == "neighbours":
+            text = neighbours(settings)
         else:
             text = report.survey(SURVEYS.get(part) or [MEASURES[part]], settings)
         yield part, text

@@ -38,11 +38,12 @@ export function seatList(page, room, table, guide) {
   /** @param {number} seat */
   function removeButton(seat) {
     const name = nameOf(table, seat);
-    const remove = () => page.send({ type: "remove", room: room.code, seat });
+    const { player = "" } = table.seats[seat];
+    const remove = () => page.send({ type: "remove", room: room.code, seat, player });
     const question = ["Remove ", h("bdi", {}, name), "?"];
     const detail = "They can still watch, but cannot sit down again.";
     const ask = () => confirm(page, { question, detail, yes: "Remove them" }, remove);
-    const onclick = firstClick(table.seats[seat].player ? ask : remove);
+    const onclick = firstClick(player ? ask : remove);
     return h("button.button.small", { key: "remove", onclick, "aria-label": `Remove ${name}` }, "Remove");
   }
 

@@ -4,7 +4,8 @@ import asyncio
 from ipaddress import ip_address
 
 from httptools import HttpParserError
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn._types import ASGI3Application
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 from ..ops.limits import HEAD_BYTES, PIPELINED_REQUESTS, STALL_SECONDS, Limits
 from ..ops.settings import Settings
@@ -49,6 +50,7 @@ class HttpProtocol(HttpToolsProtocol):
     """Drops a connection that is slow to send a request's head, or that stops reading a reply."""
 
     _watchdog: asyncio.TimerHandle | None = None
+    _serving: RequestResponseCycle | None = None
     _address = ""
     _head_bytes: int | None = 0
     """How much of the next request's head has come. None while a body is coming."""
@@ -93,6 +95,14 @@ class HttpProtocol(HttpToolsProtocol):
         self._restart_watchdog()
         super().on_response_complete()
 
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: ASGI3Application) -> None:
+        self._serving = cycle
+        super()._start_asgi_task(cycle, app)
+
+    def send_400_response(self, msg: str) -> None:
+        self._abandon_reply()
+        super().send_400_response(msg)
+
     def resume_writing(self) -> None:
         self._unsent = 0
         super().resume_writing()
@@ -101,7 +111,14 @@ class HttpProtocol(HttpToolsProtocol):
         self._forget()
         self.transport.abort()
 
+    def _abandon_reply(self) -> None:
+        """Uvicorn tells only the last of several pipelined requests, and not the one being served."""
+        if self._serving and not self._serving.response_complete:
+            self._serving.disconnected = True
+            self._serving.message_event.set()
+
     def _forget(self) -> None:
+        self._abandon_reply()
         self._open.remove(self, self._address)
         if self._watchdog:
             self._watchdog.cancel()

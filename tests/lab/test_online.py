@@ -6,9 +6,15 @@ from contextlib import asynccontextmanager
 import pytest
 
 from duckhall.bots import greedy
+from duckhall.bots.entrants import PythonBot
 from duckhall.client import connect
+from duckhall.games import load_game
+from duckhall.lab import online
 from duckhall.lab.process import ServerProcess
+from duckhall.lab.replay import load_log, replay
 from tests.lab import arena_bots
+from tests.lab.test_entrants import HUNTER
+from tests.rigs.games import GOOFSPIEL, TIC_TAC_TOE
 from tests.rigs.waiting import PATIENCE, until
 
 CLOCK_WATCHER = """
@@ -17,6 +23,23 @@ import json, pathlib, time
 def stuck(turn):
     print("thinking", flush=True)
     time.sleep(600)
+
+def spins(turn):
+    while True:
+        pass
+
+async def blocks(turn):
+    time.sleep(600)
+
+class Counter:
+    turns = 0
+
+    def __call__(self, turn):
+        self.turns += 1
+        return turn.actions[0]
+
+    def ended(self, seat, outcome):
+        print("ended", seat, self.turns, outcome.winners, flush=True)
 
 def play(turn):
     path = pathlib.Path(turn.room + ".clock")
@@ -29,7 +52,7 @@ def play(turn):
 @pytest.fixture(scope="module")
 def server():
     """It has the default limits."""
-    with ServerProcess("--quick-seconds", "600") as server:
+    with ServerProcess("--quick-seconds", "600", "--game", TIC_TAC_TOE, "--game", GOOFSPIEL) as server:
         yield server
 
 
@@ -90,9 +113,10 @@ async def test_two_copies_take_two_seats_and_exit_with_the_game(server, bot):
         room = await host.create("sitting-ducks", seats=3)
         async with (
             bot("greedy", "--join", room.code.lower()) as one,
-            bot("greedy", "--join", room.link) as other,
+            bot("greedy", "--join", room.link, "--rematch-seconds", "1") as other,
         ):
             await room.play(greedy)
+            await room.leave()
             assert [await one.wait(), await other.wait()] == [0, 0]
     assert [seat.name for seat in room.table.seats[1:]] == ["greedy", "greedy"]
 
@@ -157,3 +181,106 @@ async def test_a_mistake_gets_one_clear_line(bot, arguments, cause):
         output = (await process.communicate())[0].decode()
     assert process.returncode == 1
     assert cause in output.splitlines()[-1] and "Traceback" not in output
+
+
+def first(turn):
+    return turn.actions[0]
+
+
+async def output_of(process):
+    output = (await asyncio.wait_for(process.communicate(), PATIENCE))[0].decode()
+    assert process.returncode == 0, output
+    return output
+
+
+@pytest.mark.parametrize(
+    ("name", "clock", "flags"),
+    [
+        ("mine.py:stuck", 4, ()),
+        ("mine.py:spins", 0, ("--move-seconds", "0.3")),
+        ("mine.py:blocks", 0, ("--move-seconds", "0.3")),
+        ("run:sleep 600", 0, ("--move-seconds", "0.3")),
+    ],
+)
+async def test_a_bot_that_hangs_is_reported_moves_in_time_and_exits(server, bot, name, clock, flags):
+    async with connect(server.url) as host:
+        room = await host.create("goofspiel", seats=2, turn_seconds=clock, options={"cards": 5})
+        async with bot(name, "--join", room.code, "--games", "1", *flags) as process:
+            async for update in room:
+                assert not update.timed_out
+                if update.prompt:
+                    await room.act(update.prompt.actions[0])
+            output = await output_of(process)
+    assert output.count("It gave no answer in") == 1
+    assert ("in stuck" in output, "in spins" in output) == ("stuck" in name, "spins" in name)
+
+
+async def test_a_class_accepts_a_rematch_and_is_warned_of_a_chosen_seed(server, bot, tmp_path):
+    async with connect(server.url) as host:
+        room = await host.create("tic-tac-toe", seed="mine")
+        async with bot("mine.py:Counter", "--join", room.code, "--games", "2", "--logs", "logs") as process:
+            await room.play(first)
+            again = await room.rematch()
+            await again.play(first)
+            output = await output_of(process)
+    assert output.count("ended 1 3 (0,)") == 2
+    assert output.count("chose the seed") == 1 and f"{room.code}: the room's creator chose" in output
+    load_game(TIC_TAC_TOE)
+    assert all(replay(load_log(tmp_path / f"logs/{one.code}.jsonl")).ending for one in (room, again))
+
+
+async def test_a_queueing_bot_accepts_a_rematch_after_it_has_moved_on(server, bot):
+    async with bot("random", "--game", "tic-tac-toe", "--rooms", "1") as process, connect(server.url) as ada:
+        await hear(process, "playing tic-tac-toe")
+        room = await ada.quick("tic-tac-toe")
+        await room.play(first)
+        await hear(process, "playing tic-tac-toe")
+        again = await room.rematch()
+        assert await asyncio.wait_for(again.play(first), PATIENCE)
+        process.terminate()
+        await process.wait()
+
+
+async def test_a_program_opens_rooms_until_it_has_played_its_games(server, bot):
+    flags = "--open", "--with", "greedy", "--option", "rulebook", "--games", "2"
+    async with bot(f"run:node {HUNTER}", *flags) as process:
+        for _ in range(2):
+            async with connect(server.url) as guest:
+                room = await guest.join((await hear(process, "playing sitting-ducks")).split()[-1])
+                await room.play(greedy)
+            assert [seat.bot or seat.name for seat in room.table.seats[:2]] == ["hunter", "greedy"]
+            assert room.table.options.rulebook
+        assert "failed" not in await output_of(process)
+
+
+async def test_ladder_bots_play_exactly_their_games(server, bot):
+    flags = "--ladder", "--game", "tic-tac-toe", "--games", "3"
+    async with bot("random", *flags, "--name", "one") as one, bot("mine.py:Counter", *flags) as other:
+        outputs = [await output_of(one), await output_of(other)]
+    assert [output.count("playing tic-tac-toe") for output in outputs] == [3, 3]
+    async with connect(server.url) as client:
+
+        async def counts():
+            rows = (await client.standings("tic-tac-toe")).players
+            return [row.games for row in rows if row.name in ("one", "mine:Counter")] == [3, 3]
+
+        await until(counts)
+
+
+async def test_a_ladder_bot_takes_two_invitations_from_a_host_and_leaves_an_idle_game(server, monkeypatch):
+    monkeypatch.setattr(online, "IDLE_SECONDS", 3)
+    async with connect(server.url) as host, connect(server.url) as client:
+        playing = asyncio.create_task(online.OnlineBot(client, PythonBot(first)).play_ladder("goofspiel", 1))
+
+        async def listed():
+            return (await host.standings("goofspiel")).bots
+
+        await until(listed)
+        rooms = [await host.create("goofspiel", seats=2, turn_seconds=0) for _ in range(3)]
+        for room in rooms:
+            await room.invite(client.player)
+        assert await rooms[0].play(first)
+        await until(lambda: rooms[1].table.seats[1].away == "left")
+        assert rooms[2].table.seats[1].free
+        playing.cancel()
+        await asyncio.wait([playing])

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from secrets import token_hex
@@ -192,7 +192,7 @@ class Client:
                 pass
             return room
 
-    async def invitations(self, game: str) -> AsyncIterator[Invitation]:
+    async def invitations(self, game: str) -> AsyncGenerator[Invitation]:
         """Be listed as an online bot while you iterate. To accept an invitation, `join` its `room`."""
         invitations = self._invitations[game] = Invitations(self.connection, game)
         try:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 @click.argument("which", metavar="BOT")
 @click.option("--game", default="sitting-ducks", help="The game to play: its id, or file.py.")
 @click.option("--join", metavar="CODE", help="Play in this one room, and exit when its game ends.")
+@click.option("--ladder", is_flag=True, help="Play rated games with other bots, and take invitations.")
 @click.option("--open", "opening", is_flag=True, help="Open a room, print its link, and wait for people.")
 @click.option("--seats", type=int, help="With --open: the size of the table.  [default: room for one person]")
 @click.option("--with", "others", metavar="NAME", multiple=True, help="With --open: seat a built-in bot too.")
@@ -46,6 +47,7 @@ def bot(
     which: str,
     game: str,
     join: str | None,
+    ladder: bool,
     opening: bool,
     seats: int | None,
     others: tuple[str, ...],
@@ -76,8 +78,8 @@ def bot(
     from duckhall.protocol.requests import NAME_LENGTH
     from duckhall.protocol.text import plain
 
-    if (join is not None) + opening > 1:
-        raise click.UsageError("Choose one of --join and --open.")
+    if (join is not None) + ladder + opening > 1:
+        raise click.UsageError("Choose one of --join, --ladder and --open.")
     if not opening and (seats is not None or others or options or public):
         raise click.UsageError("--seats, --with, --option and --public need --open.")
     rules = load_game(game) if game.strip().lower().endswith(".py") else None
@@ -110,7 +112,10 @@ def bot(
                     await online.play_in(await open_room(client))
             else:
                 log.info("%s is online at %s.", plain(name), client.address.http)
-                await online.play_on(lambda: client.quick(game), rooms)
+                if ladder:
+                    await online.play_ladder(game, rooms)
+                else:
+                    await online.play_on(lambda: client.quick(game), rooms)
 
     with closing(entrant):
         _run_until_stopped(main())

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from duckhall.bots.entrants import Entrant
 from duckhall.client import Client, Room, connect
 from duckhall.client.tokens import token_file
-from duckhall.protocol import Code, DuckhallError, Refused
+from duckhall.protocol import Code, DuckhallError, Invitation, Refused
 from duckhall.protocol.text import plain
 
 from .offline.failures import save_log
@@ -24,8 +24,9 @@ FULL_SECONDS = 5
 """The wait before asking again, when the server allows this player no more rooms."""
 LOOK_SECONDS = 2
 """Between looks at a finished room. A socket stops following one when it enters another."""
-LOBBY_SECONDS = 300
-"""How long it sits in a rematch, or a room that it was invited to, that does not start."""
+IDLE_SECONDS = 600
+"""It leaves a rematch that has not started in this time, or an invited game that has had no move."""
+MOST_INVITED, MOST_FROM_ONE_HOST = 20, 2
 
 type Entrance = Callable[[], Awaitable[Room]]
 
@@ -66,6 +67,9 @@ class OnlineBot:
     rematch_seconds: float = 0
     _seats: set[str] = field(default_factory=set)
     """The unfinished rooms that it sits in."""
+    _hosts: dict[str, str] = field(default_factory=dict)
+    """Those of them that it was invited to, and who hosts each."""
+    _on_ladder: bool = False
     _entering: int = 0
     _finished: int = 0
     _tasks: set[asyncio.Task[None]] = field(default_factory=set)
@@ -76,7 +80,7 @@ class OnlineBot:
             for code in self.client.rooms:
                 self._begin(code)
             while self.wants_more or self._tasks:
-                if self.wants_more and len(self._seats) < most:
+                if self.wants_more and len(self._seats) - len(self._hosts) < most:
                     await self._queue(entrance)
                 else:
                     await asyncio.sleep(POLL_SECONDS)
@@ -84,6 +88,31 @@ class OnlineBot:
             for task in self._tasks:
                 task.cancel()
             await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def play_ladder(self, game: str, most: int) -> None:
+        """Play rated games, and those that hosts invite it to."""
+        self._on_ladder = True
+        invitations = asyncio.create_task(self._take_invitations(game))
+        try:
+            await self.play_on(lambda: self.client.ladder(game), most)
+        finally:
+            invitations.cancel()
+            await asyncio.wait([invitations])
+
+    async def _take_invitations(self, game: str) -> None:
+        try:
+            async with aclosing(self.client.invitations(game)) as invitations:
+                async for invitation in invitations:
+                    self._consider(invitation)
+        except DuckhallError as error:
+            log.error("It takes no invitations. %s", plain(str(error)))
+
+    def _consider(self, invitation: Invitation) -> None:
+        hosts = list(self._hosts.values())
+        has_space = len(hosts) < MOST_INVITED and hosts.count(invitation.host) < MOST_FROM_ONE_HOST
+        if self.wants_more and has_space and invitation.room not in self._seats:
+            self._hosts[invitation.room] = invitation.host
+            self._begin(invitation.room)
 
     @property
     def wants_more(self) -> bool:
@@ -110,12 +139,12 @@ class OnlineBot:
         finally:
             self._entering -= 1
 
-    def _begin(self, code: str, room: Room | None = None, patience: float | None = None) -> None:
+    def _begin(self, code: str, room: Room | None = None) -> None:
         async def play() -> None:
             try:
-                await self.play_in(room or await self.client.join(code), patience)
+                await self.play_in(room or await self.client.join(code))
             except DuckhallError as error:
-                self._seats.discard(code)
+                self._release(code)
                 log.error("%s: given up. %s", code, plain(str(error)))
 
         if code not in self._seats:
@@ -123,20 +152,29 @@ class OnlineBot:
             self._tasks.add(task := asyncio.create_task(play()))
             task.add_done_callback(self._tasks.discard)
 
-    async def play_in(self, first: Room, patience: float | None = None) -> None:
+    def _release(self, code: str) -> None:
+        self._seats.discard(code)
+        self._hosts.pop(code, None)
+
+    async def play_in(self, first: Room) -> None:
         """Play a room's game, and each rematch that another player asks for."""
         room: Room | None = first
         while room:
             self._seats.add(room.code)
+            if invited := self._on_ladder and not room.table.rated:
+                self._hosts.setdefault(room.code, room.table.host)
             try:
                 log.info("%s: playing %s. %s", room.code, plain(room.table.game), plain(room.link))
-                if not await _started(room, patience):
-                    return log.info("%s: left, because it did not start.", room.code)
-                await self._play(room)
+                async with _leaving_when_idle(room, invited or room is not first):
+                    await _started(room, stays=room is first and not (invited or room.table.quick))
+                async with _leaving_when_idle(room, invited):
+                    await self._play(room)
                 self._finished += 1
+            except TimeoutError:
+                return log.info("%s: left, because nothing happened for %g s.", room.code, IDLE_SECONDS)
             finally:
-                self._seats.discard(room.code)
-            room, patience = await self._rematch(room), LOBBY_SECONDS
+                self._release(room.code)
+            room = None if room.table.ladder else await self._rematch(room)
 
     async def _play(self, room: Room) -> None:
         if room.table.seed_chosen:
@@ -167,17 +205,37 @@ class OnlineBot:
         return any(player not in ("", self.client.player) for player in players)
 
 
-async def _started(room: Room, patience: float | None) -> bool:
-    """Wait for the deal. A bot that is stopped leaves, so that no one is dealt in with an empty seat."""
+async def _started(room: Room, *, stays: bool) -> None:
+    """Wait for the deal. Unless it `stays`, a bot that is stopped leaves, so that no one waits for it."""
     try:
-        async with asyncio.timeout(patience):
-            await room.started()
-    except TimeoutError:
-        await room.leave()
-        return False
+        await room.started()
     except asyncio.CancelledError:
-        if room.view is None and (room.table.quick or patience or room.table.public):
+        if room.view is None and (room.table.ladder or room.table.public or not stays):
             with suppress(TimeoutError, DuckhallError):
                 await asyncio.wait_for(room.leave(), 1)
         raise
-    return True
+
+
+@asynccontextmanager
+async def _leaving_when_idle(room: Room, leaves: bool) -> AsyncIterator[None]:
+    """If it `leaves`, it does so with `TimeoutError` once the room has had no update for `IDLE_SECONDS`."""
+
+    async def put_off(limit: asyncio.Timeout) -> None:
+        seq = None
+        while leaves and not limit.expired():
+            if seq != room.seq:
+                seq = room.seq
+                limit.reschedule(asyncio.get_running_loop().time() + IDLE_SECONDS)
+            await asyncio.sleep(IDLE_SECONDS / 10)
+
+    try:
+        async with asyncio.timeout(None) as limit:
+            watch = asyncio.create_task(put_off(limit))
+            try:
+                yield
+            finally:
+                watch.cancel()
+    except TimeoutError:
+        with suppress(Refused):
+            await room.leave()
+        raise

@@ -4,7 +4,13 @@ from itertools import cycle
 from statistics import mean
 from subprocess import PIPE
 
+from websockets.sync.client import connect
+
+from duckhall.protocol.requests import PROTOCOL
+from duckhall.server.lobby.history import PAGE
 from duckhall.server.lobby.identity import code_from
+from duckhall.server.storage.history import HISTORY, Entry, key_of
+from duckhall.server.storage.steps import decode_step, unseal
 from duckhall.server.storage.store import ROOM
 
 from .installed import node
@@ -68,14 +74,15 @@ def stored_games(settings):
             fill(store.client, dumps, range(stored, total))
             stored = total
             listing, starting = ms(list_lobby(store)), ms(start_up(OURS, store, settings.repeats))
+            history = ms(list_history(store, dumps, total))
             yield (
                 f"With {total:,} stored games",
-                f"{listing} to list {OPEN_ROOMS} open rooms; {starting} to start",
+                f"{listing} to list {OPEN_ROOMS} open rooms; {history} for history; {starting} to start",
             )
 
 
 def fill(client, dumps, numbers):
-    """A finished game is one key and is in no index, so a copy under a new code is a whole game."""
+    """A finished game is one key, so a copy under a new code is a whole game, in no one's history."""
     pipeline = client.pipeline(transaction=False)
     for number, dump in zip(numbers, cycle(dumps)):
         pipeline.restore(ROOM + code_from(str(number)).encode(), 0, dump, replace=True)
@@ -97,6 +104,23 @@ def list_lobby(store):
         for code in codes:
             ask(host, '"id":"gone"', type="leave", id="gone", room=code)
         return seconds
+
+
+def list_history(store, dumps, total):
+    """One player has every stored game in their history."""
+    codes = [code_from(str(number)) for number in range(total)]
+    originals = (store.client.lrange(ROOM + code.encode(), 0, -1) for code in codes[: len(dumps)])
+    ends = [decode_step(unseal(stored)[-1]).at for stored in originals]
+    entries = {str(Entry(ended, code)): 0 for code, ended in zip(codes, cycle(ends))}
+    with OURS.serve(store) as instance, connect(f"ws://{instance.host}/ws", proxy=None) as socket:
+        player = ask(socket, '"welcome"', type="hello", protocol=PROTOCOL)["player"]
+        store.client.zadd(key_of(HISTORY, player), entries)
+
+        def listing():
+            if len(ask(socket, '"ok"', type="history", id="1").get("games", ())) != min(PAGE, total):
+                raise Failed("the history did not list a page of games")
+
+        return typical(100, listing)
 
 
 def flood(settings):

@@ -1,5 +1,7 @@
 import asyncio
 import json
+import os
+import signal
 from contextlib import AsyncExitStack, aclosing
 from pathlib import Path
 
@@ -65,6 +67,7 @@ async def test_a_quick_match_is_rated_and_whoever_leaves_it_is_last(pair, client
     you, (record,) = (await bob.standings(GAME)).you, (await bob.history()).records
     assert (you.name, you.games, you.bot, you.online) == ("Bob", 1, False, False)
     assert you.rating == record.rating == 1000 + games[1].rating_change
+    assert not (await rooms[0].rematch()).table.rated
 
 
 async def test_a_game_is_not_rated_if_players_chose_its_seats(pair, clients, wires):
@@ -168,6 +171,21 @@ async def test_invitations_are_bounded_and_end_with_the_socket(server, wires):
     assert (codes[:30], codes[-1]) == ([None] * 30, "limit_reached")
     await bot.socket.close()
     await until(lambda: not json.loads(fetch(f"{server.http_url}/ladder/{GAME}")[1])["bots"])
+
+
+async def test_a_person_is_served_before_a_ladder_bot_that_asked_first(wires):
+    with ServerProcess("--no-rate-limits") as server:
+        bot, person = await wires(server), await wires(server)
+        await bot.enter("ladder", game=GAME)
+        await bot.enter("watch", room=await person.create())
+        os.kill(server.pid, signal.SIGSTOP)
+        for wire in (bot, person):
+            for _ in range(500):
+                await wire.send("ping")
+            await wire.send("chat", room=person.room, text="Done")
+        os.kill(server.pid, signal.SIGCONT)
+        assert (await person.expect("said"))["player"] == person.player
+        await person.expect("said", lambda said: said["player"] == bot.player)
 
 
 async def climb(client, games, finished):

@@ -147,6 +147,7 @@ def admit(
         if old.over and old is not room and old.audience[caller].live:
             old.release(caller)
     caller.follow(room)
+    caller.background |= playing and room.commits.state.table.ladder
     room.admit(caller, id, playing, after, mark)
 
 

@@ -78,7 +78,6 @@ async def quick(lobby: Lobby, caller: Caller, request: Quick | Ladder) -> None:
     table = Table(
         game.id, options, seats, QUICK_TURN_SECONDS, quick=True, rated=has_ladder(game), ladder=ladder
     )
-    caller.background |= ladder
     check_space(lobby, caller)
     lobby.limits.new_rooms.spend(caller.address, caller.player)
 

@@ -26,7 +26,7 @@ SWEEP_SECONDS = 1
 AGAIN_MS = 10_000
 """How soon a room that stays unsettled is looked at again."""
 BATCH = 50
-PAUSE_SECONDS = 180
+PAUSE_SECONDS = 120
 """A rated game that has not moved for this long, and has no one in it, is abandoned."""
 STALL_SECONDS = 600
 """After this long it is abandoned whoever is in it, since each return starts the clock again."""

@@ -44,7 +44,7 @@ class Entry(NamedTuple):
         return cls(int(text[:_TIME_DIGITS]), text[_TIME_DIGITS:])
 
 
-def _key(prefix: bytes, player: str) -> bytes:
+def key_of(prefix: bytes, player: str) -> bytes:
     return b"%b{%b%b}" % (prefix, PLAYER, player.encode())
 
 
@@ -56,7 +56,7 @@ class Histories:
         """Count a game for each player who lacks it, and take it out of their unfinished rooms."""
         replies = []
         for player, won in wins.items():
-            keys = _key(HISTORY, player), _key(RECORD, player), PLAYER + player.encode()
+            keys = key_of(HISTORY, player), key_of(RECORD, player), PLAYER + player.encode()
             words = (b"EVALSHA", _ADD, b"3", *keys, str(entry), entry.code, game, int(won))
             replies.append(self._redis.ask(keys[0], words))
         for reply in replies:
@@ -65,13 +65,13 @@ class Histories:
 
     async def page(self, player: str, before: Entry | None, size: int) -> list[Entry]:
         """Newest first."""
-        key, start = _key(HISTORY, player), "+" if before is None else f"({before}"
+        key, start = key_of(HISTORY, player), "+" if before is None else f"({before}"
         found = await self._redis.call(key, b"ZREVRANGEBYLEX", key, start, b"-", b"LIMIT", 0, size)
         return [Entry.parse(entry.decode()) for entry in found]
 
     async def record(self, player: str) -> dict[str, tuple[int, int]]:
         """How many games were played and won, by game."""
-        key = _key(RECORD, player)
+        key = key_of(RECORD, player)
         flat = await self._redis.call(key, b"HGETALL", key)
         counts = {name.decode(): int(count) for name, count in zip(flat[::2], flat[1::2], strict=True)}
         games = sorted(name.removeprefix("played:") for name in counts if name.startswith("played:"))
@@ -79,7 +79,7 @@ class Histories:
 
     async def remove(self, player: str, entry: Entry) -> None:
         """Take out a game whose room was deleted. The record still counts it."""
-        key = _key(HISTORY, player)
+        key = key_of(HISTORY, player)
         await self._redis.call(key, b"ZREM", key, str(entry))
 
 

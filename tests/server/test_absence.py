@@ -126,14 +126,15 @@ def test_a_quick_match_frees_the_seat_of_someone_who_has_gone_and_never_deals_th
     assert state.table.seat_of("A") is None
 
 
-def test_a_full_quick_match_starts_as_soon_as_everyone_is_known_to_be_there():
+def test_the_last_seat_of_a_quick_match_waits_until_everyone_is_known_to_be_there():
     state = room("ABC.", quick=True)
-    seating.sit(state, "D", "D", 1)
-    run(state, here("ABC"), until=2, now=1)
-    run(state, here("BCD", A=1), until=2, now=1)
-    assert not state.match
-    run(state, here("ABCD"), until=2, now=2)
-    assert state.match and drawn(state) == "ABCD"
+    assert absence.must_wait(state, here("AB"), "D")
+    assert absence.must_wait(state, here("BC", A=1), "D")
+    assert not absence.must_wait(state, here("BC", A=1), "A")
+    assert not absence.must_wait(state, here("ABC"), "D")
+    assert not absence.must_wait(room("ABC."), here(""), "D")
+    run(state, here("BC", A=1), until=4)
+    assert drawn(state) == ".BC." and not absence.must_wait(state, here("BC"), "D")
 
 
 def test_a_quick_match_that_everyone_left_does_not_start():

@@ -222,13 +222,15 @@ async def test_a_game_with_no_clock_goes_on_without_a_closed_tab(pair, wires, re
     assert "away" not in back.last["table"]["seats"][ask["seat"]]
 
 
-async def test_no_one_is_dealt_into_a_quick_match_with_someone_who_went(pair, wires):
-    gone, stranger = await wires(pair[0]), await wires(pair[1])
+@pytest.mark.parametrize("others", [1, 3])
+async def test_no_one_is_dealt_into_a_quick_match_with_someone_who_went(pair, wires, others):
+    gone, strangers = await wires(pair[0]), [await wires(pair[1]) for _ in range(others)]
     await gone.enter("quick", game="sitting-ducks")
     await gone.socket.close()
-    await stranger.enter("quick", game="sitting-ducks")
-    table = await table_where(stranger, lambda table: "seed_hash" in table)
-    assert [seat["player"] for seat in table["seats"] if "player" in seat] == [stranger.player]
+    await asyncio.gather(*(stranger.enter("quick", game="sitting-ducks") for stranger in strangers))
+    for stranger in strangers:
+        table = await table_where(stranger, lambda table: "seed_hash" in table)
+        assert gone.player not in [seat.get("player") for seat in table["seats"]]
 
 
 async def test_a_rematch_keeps_its_seats_and_its_conversation(pair, wires):

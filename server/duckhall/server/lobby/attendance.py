@@ -26,7 +26,8 @@ async def join(lobby: Lobby, caller: Caller, request: Join) -> None:
     if room.commits.state.table.rated:
         await room.commits.commit(lambda state, now: seating.unrate_for(state, caller.player, now))
     await _index_seat(lobby, caller, room)
-    await room.commits.commit(
+    await room.seat(
+        caller.player,
         lambda state, now: seating.sit(state, caller.player, caller.name, now),
         lambda _: admit(caller, room, request.id, True, request.after, request.mark),
     )

@@ -128,7 +128,7 @@ async def _sit_or_open(
             seating.sit(state, caller.player, caller.name, now, seat)
 
     await lobby.store.remember(caller.player, code, lobby.limits.rooms_per_player)
-    await lobby.rooms.get(code).commits.commit(decide, fresh=True)
+    await lobby.rooms.get(code).seat(caller.player, decide, fresh=True)
 
 
 async def _enter(caller: Caller, room: Room, id: str) -> None:

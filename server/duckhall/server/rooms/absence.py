@@ -46,6 +46,13 @@ def expected(state: RoomState) -> set[str]:
     return {seat.player for seat in state.table.seats if seat.player and not seat.bot}
 
 
+def must_wait(state: RoomState, absences: Absences, player: str) -> bool:
+    """Whether this player, by taking a quick match's last seat, would deal in someone who may be absent."""
+    if not state.entries or not state.table.quick or state.table.seat_of(player) is not None:
+        return False
+    return sum(seat.free for seat in state.table.seats) == 1 and not expected(state) <= absences.present
+
+
 def next_due(state: RoomState, absences: Absences, quick_wait: float, now: float) -> float:
     """When the table must next change, or someone becomes gone. It is infinite if nothing is pending."""
     going = (at for at in map(absences.gone_at, absences.since) if at > now)
@@ -56,7 +63,7 @@ def settle(state: RoomState, absences: Absences, quick_wait: float, now: float) 
     """Add a step for the first change that is due, if any."""
     for at, table in _changes(state, absences, quick_wait):
         if at <= now:
-            return state.set_table(table, now, start=table.quick)
+            return state.set_table(table, now)
     return None
 
 
@@ -76,8 +83,7 @@ def _changes(state: RoomState, absences: Absences, quick_wait: float) -> Iterato
                 at = max(absences.since[seat.player] + QUICK_SECONDS, settled)
                 yield at, with_seat(table, number, Seat())
         if here and expected(state) <= absences.present and not state.problem:
-            full = not any(seat.free for seat in table.seats)
-            yield 0 if full else state.since + quick_wait, seating.filled_with_bots(state)
+            yield state.since + quick_wait, seating.filled_with_bots(state)
     elif table.absent_host in here:
         yield 0, seating.hosted_by(table, table.absent_host)
     elif here and table.host in absences.since:

@@ -1,7 +1,7 @@
 """A room on this server. It connects the commit loop to the audience, timer, presence and chat."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from time import monotonic
 
@@ -13,7 +13,8 @@ from duckhall.protocol.requests import Act
 
 from ..ops.metrics import COMMIT_SAMPLE
 from ..storage.store import ARRIVED, MOVED, SPOKE, Store
-from . import seating
+from . import absence, seating
+from .absence import Absences
 from .backlog import PAGE_STEPS, Backlog
 from .broadcast import Audience, Client, Follower
 from .chat import Chat
@@ -90,6 +91,32 @@ class Room:
     @property
     def idle(self) -> bool:
         return not self.audience and self.commits.idle and self.presence.idle and self.timer.idle
+
+    async def seat(
+        self,
+        player: str,
+        sit: Callable[[RoomState, float], None],
+        then: Callable[[RoomState], None] | None = None,
+        fresh: bool = False,
+    ) -> None:
+        """Commit a step that seats a player. A quick match's last seat waits for the absent to be freed."""
+        absences, waiting = Absences(), False
+
+        def decide(state: RoomState, now: float) -> None:
+            nonlocal waiting
+            if waiting := absence.must_wait(state, absences, player):
+                absence.settle(state, absences, self._services.quick_seconds, now)
+            else:
+                sit(state, now)
+
+        def seated(state: RoomState) -> None:
+            if then and not waiting:
+                then(state)
+
+        await self.commits.commit(decide, seated, fresh)
+        while waiting:
+            absences = await self.presence.read()
+            await self.commits.commit(decide, seated, fresh=True)
 
     def admit(
         self, client: Client, id: str, playing: bool, after: int | None = None, mark: str | None = None

@@ -203,7 +203,7 @@ class RoomState:
         step.table = table
         if self.match is None:
             self.game.check_seats(len(table.seats))
-            wanted = start or not (table.manual_start or table.quick)
+            wanted = start or not table.manual_start
             if wanted and not any(seat.free for seat in table.seats) and not self._problem_with(table):
                 content = self.game.content(self.game.read_options(table.options))
                 step.facts = self._start_match(table, self.seed, content).deal()

@@ -7,6 +7,8 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
+from tests.web.tap import creating
+
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 PATIENCE_MS = 30_000
@@ -105,6 +107,15 @@ def lobby_of_two(visit, url, game="Sitting Ducks", **hosts):
     from_hall(ada, game, "Make a room")
     bo = visit(ada.url, name="Bo")
     expect(button(ada, "Remove Bo")).to_be_visible()
+    return ada, bo
+
+
+def finish_a_game(visit, url):
+    """Ada and Bo, at the result of a game that their clocks played out."""
+    ada, bo = lobby_of_two(visit, url, before=creating(turn_seconds=0.1))
+    button(ada, "Start the game").click()
+    for page in (ada, bo):
+        expect(page.locator(".podium")).to_be_visible()
     return ada, bo
 
 

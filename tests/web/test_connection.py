@@ -1,8 +1,10 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from duckhall.lab.process import ServerProcess
+from tests.rigs.nginx import SITE, NginxProcess
 from tests.web.browsing import button, from_hall
 from tests.web.sitting_ducks import against_bots, expect_turn, moves, seed_where, take_turn
 from tests.web.tap import Tap, creating
@@ -135,7 +137,7 @@ def test_a_busy_server_is_asked_again_and_a_refusal_gives_the_turn_back(visit, d
 def test_a_create_whose_answer_was_lost_makes_one_room(visit, duckhall_server):
     wire = Tap()
     page = visit(duckhall_server.http_url, before=wire)
-    wire.until(lambda: wire.requests("list_rooms"))
+    expect(button(page, "Make a room").first).to_be_visible()
     wire.mute()
     button(page, "Make a room").first.dblclick()
     made = wire.until(lambda: [heard["room"] for heard in wire.heard if heard.get("room")])[0]
@@ -174,3 +176,14 @@ def test_a_button_pressed_offline_says_so_and_works_once_the_server_is_back(visi
         server.start()
         page.wait_for_url("**/?room=*")
         expect(page.locator(".toast")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("header", "wrong", "cause"),
+    [("Host", "elsewhere.example", "--public-url"), ("Upgrade", '""', "does not pass websockets")],
+)
+def test_a_proxy_that_spoils_the_handshake_is_named(visit, duckhall_server, header, wrong, cause):
+    site = re.sub(rf"(proxy_set_header {header}) \S+;", rf"\1 {wrong};", SITE.read_text())
+    with NginxProcess(duckhall_server.port, site=site) as nginx:
+        page = visit(f"{nginx.url}/")
+        expect(page.locator(".banner")).to_contain_text(cause)

@@ -125,3 +125,61 @@ def test_a_lobby_says_that_its_quest_is_gone(visit, tmp_path):
         page.get_by_label("Quest").select_option(index=1)
         button(page, "Start the game").click()
         expect(page.locator(".board")).to_be_visible()
+
+
+def test_a_full_room_waits_for_its_host(visit, duckhall_server):
+    ada, bo = lobby_of_two(visit, duckhall_server.http_url)
+    ada.get_by_label("Seats").select_option("2")
+    expect(bo.locator(".seats li")).to_have_count(2)
+    expect(bo.get_by_text("The game starts when the host says so.")).to_be_visible()
+    button(ada, "Start the game").click()
+    expect(bo.locator(".board")).to_be_visible()
+
+
+def test_a_removal_is_confirmed_told_silencing_and_reversible(visit, duckhall_server):
+    ada, bo = lobby_of_two(visit, duckhall_server.http_url)
+    button(ada, "Remove Bo").click()
+    button(ada, "Close").click()
+    button(ada, "Search, hard bot in seat 3").dblclick(delay=150)
+    expect(bo.locator(".seats .taken")).to_have_count(3)
+    button(ada, "Remove Bo").click()
+    button(ada, "Remove them").click()
+    expect(bo.get_by_text("The host removed you, so")).to_be_visible()
+    bo.get_by_label("Message").fill("Hey")
+    button(bo, "Send").click()
+    expect(bo.locator(".toast")).to_contain_text("removed")
+    assert_usable(ada)
+    button(ada, "Let back in: Bo").click()
+    button(bo, "Sit down").click()
+    expect(ada.locator(".seats bdi")).to_have_text(["Ada", "Bo", "Search Bot"])
+    expect(ada.locator(".chat li")).to_have_count(0)
+
+
+def test_a_new_name_holds_in_the_seat_and_in_every_tab(visit, duckhall_server):
+    ada, bo = lobby_of_two(visit, duckhall_server.http_url)
+    other_tab = bo.context.new_page()
+    other_tab.goto(duckhall_server.http_url)
+    expect(other_tab.get_by_label("Your name")).to_have_value("Bo")
+    bo.get_by_label("Your name").fill("Bonnie")
+    bo.keyboard.press("Enter")
+    expect(ada.locator(".seats bdi")).to_have_text(["Ada", "Bonnie"])
+    button(other_tab, "Return").click()
+    expect(other_tab.locator(".seats bdi")).to_have_text(["Ada", "Bonnie"])
+    other_tab.get_by_label("Your name").fill("\u200b")
+    other_tab.keyboard.press("Enter")
+    expect(other_tab.get_by_label("Your name")).to_have_value("Bonnie")
+
+
+def test_someone_who_sits_down_too_late_is_told_why_they_watch(visit, duckhall_server):
+    ada = visit(duckhall_server.http_url, name="Early Ada", before=creating(public=True))
+    from_hall(ada, "Duckgeon", "Make a room")
+    bo = visit(duckhall_server.http_url, name="Bo", before=lambda page: page.clock.install())
+    sit = button(bo.locator("li", has_text="Early Ada"), "Sit down")
+    expect(sit).to_be_visible()
+    bo.clock.pause_at(bo.evaluate("Date.now()") / 1000 + 3)
+    button(ada, "Start the game").click()
+    expect_turn(ada)
+    sit.click()
+    bo.clock.resume()
+    expect(bo.locator(".note")).to_contain_text("started")
+    expect(bo.get_by_text("Watching", exact=True)).to_be_visible()

@@ -11,6 +11,11 @@ import { recall, remember } from "./saved.js";
  * @typedef {WithoutId<Request>} Ask A request, before it is given an id.
  * @typedef {{ request: Ask, settle: (answer: Ok | Refusal | Update) => void, early: boolean }} Pending
  * @typedef {{ enter: () => Promise<void>, receive: (message: Message) => void }} Subscriber
+ * @typedef {object} Owner The page, as its connection sees it.
+ * @property {() => string} name The name to go by, if the server keeps none.
+ * @property {(name: string) => void} renamed
+ * @property {() => void} signedOut The server no longer takes this browser's token.
+ * @property {() => void} changed
  */
 
 const PROTOCOL = 1;
@@ -53,21 +58,19 @@ export class Connection {
   /** @type {Map<string, Pending>} */
   #pending = new Map();
   #greeted = false;
+  #tokenSent = "";
   #lastId = 0;
   #failures = 0;
   /** Handshakes in a row that failed while the server answered over HTTP. */
   #failedHandshakes = 0;
   #timer = 0;
-  #name;
-  #changed;
+  /** @type {{ link: string, key: string, resolve: (welcome: Welcome) => void, reject: (error: Refused) => void } | undefined} */
+  #signingIn;
+  #owner;
 
-  /**
-   * @param {() => string} name
-   * @param {() => void} changed
-   */
-  constructor(name, changed) {
-    this.#name = name;
-    this.#changed = changed;
+  /** @param {Owner} owner */
+  constructor(owner) {
+    this.#owner = owner;
     addEventListener("online", () => this.#check());
     addEventListener("offline", () => this.#check());
     document.addEventListener("visibilitychange", () => document.hidden || this.#check());
@@ -94,6 +97,19 @@ export class Connection {
       this.#sayHello();
     };
     this.#setTimer(2 * ANSWER_MS, () => this.#reconnect());
+  }
+
+  /**
+   * Spend a link code, and become its player.
+   * @param {string} link
+   * @returns {Promise<Welcome>}
+   */
+  signIn(link) {
+    return new Promise((resolve, reject) => {
+      this.#signingIn = { link, key: randomKey(), resolve, reject };
+      this.#pending.clear();
+      this.connect();
+    });
   }
 
   /**
@@ -144,9 +160,19 @@ export class Connection {
   }
 
   #sayHello() {
-    const token = recall("token") || undefined;
+    this.#tokenSent = recall("token");
+    const token = this.#tokenSent || undefined;
+    const { link, key } = this.#signingIn ?? {};
     /** @type {Hello} */
-    const hello = { type: "hello", protocol: PROTOCOL, name: this.#name(), token, words: true };
+    const hello = {
+      type: "hello",
+      protocol: PROTOCOL,
+      known_as: this.#owner.name(),
+      token,
+      link,
+      key,
+      words: true,
+    };
     this.#socket?.send(JSON.stringify(hello));
   }
 
@@ -154,6 +180,7 @@ export class Connection {
   #receive(message) {
     this.#setTimer(QUIET_MS, () => this.#check());
     if (message.type === "welcome") this.#onWelcome(message);
+    else if (message.type === "renamed") this.#owner.renamed(message.name);
     else if (message.type === "error" && !this.#greeted) this.#onHelloRefused(message);
     else if (message.type === "ok" || (message.type === "error" && message.id))
       this.#onAnswer(message.id, message);
@@ -165,9 +192,14 @@ export class Connection {
 
   /** @param {Welcome} welcome */
   async #onWelcome(welcome) {
+    if (!this.#signingIn && recall("token") !== this.#tokenSent) return this.connect(); // another tab changed it
+    remember("token", welcome.token);
     this.welcome = welcome;
     this.#greeted = true;
-    remember("token", welcome.token);
+    if (welcome.name && (this.#signingIn || welcome.name !== this.#owner.name()))
+      this.#owner.renamed(welcome.name);
+    this.#signingIn?.resolve(welcome);
+    this.#signingIn = undefined;
     await this.#subscriber?.enter();
     this.#failures = 0;
     this.#setState("online");
@@ -179,8 +211,14 @@ export class Connection {
     if (code === "unsupported_protocol") {
       this.#close();
       this.#setState("outdated", message);
+    } else if (this.#signingIn && code !== "unavailable") {
+      this.#signingIn.reject(new Refused({ code, message }));
+      this.#signingIn = undefined;
+      this.connect();
     } else if (code === "bad_token") {
       remember("token", "");
+      this.#pending.clear();
+      this.#owner.signedOut();
       this.connect();
     } else this.#reconnect(false, message);
   }
@@ -220,7 +258,7 @@ export class Connection {
       .catch(() => undefined);
     this.#failedHandshakes = diagnosis ? this.#failedHandshakes + 1 : 0;
     this.obstacle = diagnosis?.problem ?? (this.#failedHandshakes >= BLOCKED_AFTER ? BLOCKED : "");
-    this.#changed();
+    this.#owner.changed();
   }
 
   #reconnect(atOnce = false, error = "") {
@@ -253,6 +291,6 @@ export class Connection {
   #setState(state, error = "") {
     this.state = state;
     this.error = error;
-    this.#changed();
+    this.#owner.changed();
   }
 }

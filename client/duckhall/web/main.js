@@ -7,9 +7,11 @@ import { playerName } from "./parts/name.js";
 import { onSavedElsewhere, recall, remember } from "./saved.js";
 import { hall } from "./screens/hall.js";
 import { invitation } from "./screens/invitation.js";
+import { ladder } from "./screens/ladder.js";
 import { play } from "./screens/play.js";
 import { replay } from "./screens/replay.js";
-import { roomCode } from "./typed.js";
+import { signIn } from "./screens/sign-in.js";
+import { linkCode, roomCode } from "./typed.js";
 
 /** @import { Ask } from "./connection.js" */
 /** @import { Child } from "./dom.js" */
@@ -23,7 +25,7 @@ import { roomCode } from "./typed.js";
  * @property {AbortSignal} signal Aborts when the screen closes.
  * @property {() => void} redraw
  * @property {(query: string, state?: RouteState) => void} go
- * @property {(name: string) => void} rename
+ * @property {(name: string) => Promise<void>} rename Has the server keep this name, unless it does already.
  * @property {(notice: Child) => void} toast
  * @property {(work: Promise<unknown>) => void} attempt Tells the player if their request must wait, or is refused.
  * @property {(request: Ask) => void} send Attempts a request whose answer says nothing more.
@@ -48,10 +50,12 @@ let toastTimer = 0;
 let closing = new AbortController();
 let stale = false;
 let wasOffline = false;
+/** The name that the server last told, or was last sent. */
+let keptName = "";
 
 /** @type {Page} */
 const page = {
-  connection: new Connection(playerName, onConnectionChange),
+  connection: new Connection({ name: playerName, renamed, signedOut, changed: onConnectionChange }),
   guides: [],
   guidesLoaded: loadGuides(),
   signal: closing.signal,
@@ -60,15 +64,15 @@ const page = {
     stale = true;
   },
   go(query, state) {
-    if (query === location.search) history.replaceState(null, "", `./${query}`);
+    if (query === location.search + location.hash) history.replaceState(null, "", `./${query}`);
     else history.pushState(null, "", `./${query}`);
     route(state);
     scrollTo(0, 0);
   },
-  rename(name) {
-    const changed = name !== playerName();
-    remember("name", name);
-    if (changed) page.connection.connect();
+  async rename(name) {
+    if (name === keptName) return;
+    renamed(name);
+    await page.connection.ask({ type: "rename", name });
   },
   toast(notice) {
     toast = notice;
@@ -94,7 +98,11 @@ function route({ fresh = false, log } = {}) {
   page.signal = closing.signal;
   const query = new URLSearchParams(location.search);
   const code = query.get("room") && roomCode(location.href);
-  if (query.has("replay")) screen = replay(page, log ?? query.get("replay") ?? "");
+  const link = linkCode(location.hash);
+  const ladderOf = query.get("ladder");
+  if (link) screen = signIn(page, link);
+  else if (ladderOf) screen = ladder(page, ladderOf);
+  else if (query.has("replay")) screen = replay(page, log ?? query.get("replay") ?? "");
   else if (!code) screen = hall(page);
   else if (recall("name")) screen = play(page, code, { fresh, watch: query.has("watch") });
   else screen = invitation(page, code);
@@ -113,6 +121,30 @@ function draw() {
   });
   if (!dialogContent) dialog.close();
   else if (!dialog.open) dialog.showModal();
+}
+
+/** @param {string} name */
+function renamed(name) {
+  keptName = name;
+  remember("name", name);
+  page.redraw();
+}
+
+function signedOut() {
+  keptName = "";
+  remember("name", "");
+  if (new URLSearchParams(location.search).has("room") && page.connection.player) page.go("");
+  else route();
+  page.toast("This browser was signed out, and is now a new player.");
+}
+
+/** Another tab signed in or out, and this one must not go on as the old player. */
+function onTokenChange() {
+  const { welcome } = page.connection;
+  if (!welcome || welcome.token === recall("token")) return;
+  page.connection.drop(() => true);
+  page.connection.connect();
+  page.go("");
 }
 
 function onConnectionChange() {
@@ -142,6 +174,7 @@ dialog.setAttribute("aria-labelledby", "dialog-title");
 dialog.addEventListener("close", () => dialog.open || page.showDialog(undefined));
 dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
 addEventListener("popstate", () => route());
-onSavedElsewhere("name", () => page.connection.connect());
+onSavedElsewhere("token", onTokenChange);
+onSavedElsewhere("name", page.redraw);
 onSavedElsewhere("muted", page.redraw);
 route();

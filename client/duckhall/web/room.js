@@ -9,6 +9,7 @@ import { Refused } from "./connection.js";
  * @typedef {object} Listener
  * @property {(frame: Frame, missed: boolean) => void} updated `missed` marks what happened before entry.
  * @property {() => void} entered
+ * @property {() => void} seatRefused
  * @property {() => void} reset All earlier frames were of a history that is gone.
  * @property {(said: Said) => void} said
  * @property {() => void} changed
@@ -28,7 +29,7 @@ export class Room {
   deadline;
   /** Why the room cannot be entered. */
   refusal = "";
-  /** The code with which a seat was refused, if the viewer watches instead. */
+  /** Why the viewer, who asked for a seat, is watching instead. */
   noSeat = "";
   /** @type {number | undefined} */
   #answered;
@@ -37,7 +38,6 @@ export class Room {
   #entrySeq = 0;
   #connection;
   #listener;
-  #watch;
 
   /**
    * @param {string} code As typed. It becomes the true code on entry.
@@ -49,7 +49,8 @@ export class Room {
     this.code = code;
     this.#connection = connection;
     this.#listener = listener;
-    this.#watch = watch;
+    /** Whether the room is followed as a spectator. */
+    this.watching = watch;
   }
 
   /** The viewer's seat, if any. */
@@ -61,10 +62,6 @@ export class Room {
   /** Whether the viewer may arrange the room. */
   get hosting() {
     return this.latest !== undefined && this.latest.table.host === this.#connection.player;
-  }
-
-  get #spectating() {
-    return this.latest ? this.seat === undefined : this.#watch;
   }
 
   /** Whether the updates from before entry have all come. */
@@ -90,9 +87,11 @@ export class Room {
    * @param {"join" | "watch"} type
    * @returns {Promise<void>}
    */
-  async enter(type = this.#spectating ? "watch" : "join") {
+  async enter(type = this.watching ? "watch" : "join") {
     const { seq = 0, mark } = this.latest ?? {};
     this.#inside = false;
+    this.watching = type === "watch";
+    if (!this.watching) this.noSeat = "";
     try {
       const ok = await this.#connection.ask({ type, room: this.code, after: seq, mark }, { early: true });
       this.code = ok.room ?? this.code;
@@ -104,7 +103,8 @@ export class Room {
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       if (type === "join" && NO_SEAT.includes(error.code)) {
-        this.noSeat = error.code;
+        this.noSeat = error.message;
+        this.#listener.seatRefused();
         return this.enter("watch");
       }
       this.refusal = error.message;
@@ -149,7 +149,14 @@ export class Room {
       this.enter(); // an update was lost, and entering again fetches all since the last one
       return;
     }
+    const wasSeated = this.seat !== undefined;
     this.latest = { ...update, table };
+    if (this.watching && this.seat !== undefined && this.caughtUp) {
+      this.#forget(); // the seat was taken on another device, and a spectator's updates lack its secrets
+      this.enter("join");
+      return;
+    }
+    if (wasSeated && this.seat === undefined && update.seq > this.#entrySeq) this.watching = true;
     this.#setClock(update.waiting);
     this.#listener.updated(this.latest, update.seq <= this.#entrySeq);
   }

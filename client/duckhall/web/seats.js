@@ -44,9 +44,9 @@ export const takenSeats = (table) =>
 /**
  * The guide to a table's game, once the guides have loaded.
  * @param {import("./main.js").Page} page
- * @param {Table} table
+ * @param {Pick<Table, "game">} table
  */
-export const guideOf = (page, table) => page.guides.find(({ id }) => id === table.game);
+export const guideOf = (page, { game }) => page.guides.find(({ id }) => id === game);
 
 /**
  * A sentence from the server, in which `{2}` stands for seat 2.

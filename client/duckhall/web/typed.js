@@ -12,6 +12,16 @@ export const roomCode = (text) =>
     .slice(0, LONGEST_CODE);
 
 /**
+ * The code in a sign-in link, whatever surrounds it, or a bare one: three groups of four, unlike a room's two.
+ * @param {string} text
+ */
+export const linkCode = (text) =>
+  (text.match(/#link=([^\s&]+)/) ?? text.match(/^((?:[a-z0-9]{4}[\s\p{Pd}]*){3})\p{P}*$/iu))?.[1].replace(
+    /\p{P}+$/u,
+    "",
+  );
+
+/**
  * Whether the text would show as nothing at all.
  * @param {string} text
  */

@@ -2,6 +2,8 @@
 
 import { randomKey } from "../connection.js";
 import { h } from "../dom.js";
+import { hasLadder } from "../ladder.js";
+import { goTo } from "./layout.js";
 import { rulesButton } from "./rules.js";
 
 /** @import { Ask } from "../connection.js" */
@@ -22,7 +24,13 @@ export function gameCard(page, guide, sit) {
     "section.panel.game",
     { "aria-label": guide.title },
     h("img", { src: `${game}/poster.svg`, alt: "", width: 400, height: 180 }),
-    h("div.heading", {}, h("h2", {}, guide.title), rulesButton(page, guide)),
+    h(
+      "div.heading",
+      {},
+      h("h2", {}, guide.title),
+      hasLadder(guide) && goTo(page, "a.button.small", `?ladder=${game}`, "Ladder"),
+      rulesButton(page, guide),
+    ),
     h("p", {}, guide.blurb, h("span.quiet", {}, ` For ${min_seats} to ${max_seats} players.`)),
     h(
       "div.starts",
@@ -30,7 +38,7 @@ export function gameCard(page, guide, sit) {
       h("button.button.primary", { onclick: create({ bots, turn_seconds: 0 }) }, "Play with bots"),
       min_seats === 1 &&
         h("button.button.alone", { onclick: create({ seats: 1, turn_seconds: 0 }) }, "Play alone"),
-      h("button.button", { onclick: create({ seats: max_seats }) }, "Make a room"),
+      h("button.button", { onclick: create({ seats: max_seats, manual_start: true }) }, "Make a room"),
       h("button.button", { onclick: () => sit({ type: "quick", game, key: randomKey() }) }, "Quick match"),
     ),
   );

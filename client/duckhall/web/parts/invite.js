@@ -17,7 +17,7 @@ const codeLabel = (code) => h("b.code", { title: "Room code" }, code);
 export function invite(page, code) {
   const url = publicUrl(page, `?room=${code}`);
   async function showQr() {
-    const qr = await qrCode(url.href, "QR code of the invite link");
+    const qr = await qrCode(url.href, "QR code to join");
     page.showDialog(() => dialogBody(page, "Scan to join", qr, codeLabel(code), loopbackWarning(page, url)));
   }
   return h(

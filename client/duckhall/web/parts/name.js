@@ -21,7 +21,7 @@ export const playerName = () => recall("name") || nickname;
 export function saveName(page) {
   const field = /** @type {HTMLInputElement} */ (find(".own-name input"));
   if (isBlank(field.value)) field.value = playerName();
-  page.rename(field.value.trim());
+  page.attempt(page.rename(field.value.trim()));
 }
 
 /** @param {Page} page */

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { duck } from "../duck.js";
-import { nameOf } from "../seats.js";
+import { nameOf, plain } from "../seats.js";
 import { confirm } from "./layout.js";
 
 /** @import { Page } from "../main.js" */
@@ -38,13 +38,19 @@ export function seatList(page, room, table, guide) {
   /** @param {number} seat */
   function removeButton(seat) {
     const name = nameOf(table, seat);
-    const { player = "" } = table.seats[seat];
+    const { player = "", kept_for } = table.seats[seat];
     const remove = () => page.send({ type: "remove", room: room.code, seat, player });
     const question = ["Remove ", h("bdi", {}, name), "?"];
-    const detail = "They can still watch, but cannot sit down again.";
+    const detail =
+      player === table.absent_host
+        ? "Their seat becomes free. They can sit down again when they are back."
+        : "They can still watch, but cannot sit down or chat until you let them back in.";
     const ask = () => confirm(page, { question, detail, yes: "Remove them" }, remove);
     const onclick = firstClick(player ? ask : remove);
-    return h("button.button.small", { key: "remove", onclick, "aria-label": `Remove ${name}` }, "Remove");
+    const [text, label] = kept_for
+      ? ["Free the seat", `Free the seat of ${name}`]
+      : ["Remove", `Remove ${name}`];
+    return h("button.button.small", { key: "remove", onclick, "aria-label": label }, text);
   }
 
   /** @param {number} seat */
@@ -54,11 +60,13 @@ export function seatList(page, room, table, guide) {
   }
 
   /** @param {number} seat */
-  function takenSeat(seat) {
-    const { player, bot } = table.seats[seat];
+  function namedSeat(seat) {
+    const { player, bot, kept_for } = table.seats[seat];
     const notes = [
       seat === room.seat && "you",
-      player && player === table.host && "host",
+      player && player === table.host && (table.absent_host ? "acting host" : "host"),
+      player && player === table.absent_host && "host",
+      kept_for && "seat kept for them",
       bot && `${BOT_LEVELS[bot] ?? bot} bot`,
       room.absent.includes(seat) && "offline",
     ];
@@ -68,9 +76,27 @@ export function seatList(page, room, table, guide) {
     ];
   }
 
-  const rows = table.seats.map(({ player, bot }, seat) => {
-    const [state, content] = player || bot ? ["taken", takenSeat(seat)] : ["free", freeSeat(seat)];
+  const rows = table.seats.map(({ player, bot, kept_for }, seat) => {
+    const state = player || bot ? "taken" : "free";
+    const content = player || bot || kept_for ? namedSeat(seat) : freeSeat(seat);
     return h("li", { class: [state], tabindex: -1 }, duck(seat), content);
   });
   return h("ol.seats", {}, rows);
 }
+
+/**
+ * Those whom the host removed, each with a way to undo it.
+ * @param {Page} page
+ * @param {Room} room
+ * @param {Table} table
+ */
+export const removedList = (page, room, { removed = [] }) =>
+  removed.map(({ player, name }) => {
+    const onclick = () => page.send({ type: "readmit", room: room.code, player });
+    return h(
+      "div.heading.removed",
+      { key: player },
+      h("p.quiet", {}, h("bdi", {}, plain(name)), " was removed."),
+      h("button.button.small", { onclick, "aria-label": `Let back in: ${plain(name)}` }, "Let back in"),
+    );
+  });

@@ -3,12 +3,14 @@
 import { hasBoard } from "../boards.js";
 import { h } from "../dom.js";
 import { duck } from "../duck.js";
+import { devicesButton } from "../parts/devices.js";
 import { logPicker, oneLine } from "../parts/fields.js";
 import { gameCard } from "../parts/game-card.js";
+import { History } from "../parts/history.js";
 import { nameField, saveName } from "../parts/name.js";
 import { roomList } from "../parts/room-list.js";
 import { poll } from "../poll.js";
-import { roomCode } from "../typed.js";
+import { linkCode, roomCode } from "../typed.js";
 
 /** @import { Ask } from "../connection.js" */
 /** @import { Page, Screen } from "../main.js" */
@@ -28,6 +30,7 @@ export function hall(page) {
   const { connection, signal } = page;
   /** @type {Ok | undefined} */
   let rooms;
+  const history = new History(page);
   let sitting = false;
   let ready = false;
 
@@ -47,8 +50,12 @@ export function hall(page) {
   /** @param {Ask} request */
   const sit = (request) => page.attempt(sitAndOpen(request));
 
-  /** Watching first leaves a mistyped code here, where it can be corrected. @param {string} typed */
-  const openCode = (typed) => sit({ type: "watch", room: roomCode(typed) });
+  /** @param {string} typed */
+  function openCode(typed) {
+    const link = linkCode(typed);
+    if (link) page.go(`#link=${encodeURIComponent(link)}`);
+    else sit({ type: "watch", room: roomCode(typed) }); // a mistyped code stays here, to be corrected
+  }
 
   function panels() {
     const yours = rooms?.yours ?? [];
@@ -76,11 +83,14 @@ export function hall(page) {
         oneLine(CODE_FIELD, h("button.button", {}, "Join"), openCode),
         h("div.heading", {}, h("span.quiet", {}, "Or replay a saved game."), logPicker(page)),
       ),
+      history.panel(),
     ];
   }
 
   poll(page, async () => {
     rooms = await connection.ask({ type: "list_rooms" });
+    page.redraw();
+    await history.refresh();
   });
   return () => {
     // The panels appear together, or a late list would move the buttons from under a finger.
@@ -95,7 +105,7 @@ export function hall(page) {
     );
     const body = [
       h("div.awning", {}),
-      h("header.masthead", {}, brand, nameField(page)),
+      h("header.masthead", {}, brand, h("div.identity", {}, nameField(page), devicesButton(page))),
       h("main.hall", {}, ready && panels()),
     ];
     return { title: "Duckhall", body };

@@ -40,7 +40,7 @@ export function invitation(page, code) {
   page.connection.subscribe({ enter, receive }, page.signal);
   const field = { ...NAME_FIELD, placeholder: "Your name", required: true, autofocus: true };
   const form = oneLine(field, h("button.button.primary", {}, "Join"), (name) => {
-    page.rename(name);
+    page.attempt(page.rename(name));
     page.go(location.search);
   });
   return () => {

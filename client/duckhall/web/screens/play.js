@@ -1,13 +1,19 @@
 // A room: its lobby, then its game, then the result.
 
 import { chime, muteButton } from "../chime.js";
+import { randomKey } from "../connection.js";
 import { h } from "../dom.js";
+import { fetchStandings, hasLadder } from "../ladder.js";
 import { Chat, isTyping } from "../parts/chat.js";
+import { devicesButton } from "../parts/devices.js";
 import { confirm, errorScreen, loading, seedWarning, topBar } from "../parts/layout.js";
+import { nameField } from "../parts/name.js";
+import { absenceNotes, noSeatNote } from "../parts/notes.js";
 import { result } from "../parts/result.js";
 import { rulesButton } from "../parts/rules.js";
 import { statusLine } from "../parts/status-line.js";
 import { table } from "../parts/table.js";
+import { poll } from "../poll.js";
 import { Room } from "../room.js";
 import { guideOf } from "../seats.js";
 import { Stage, sceneOf } from "../stage.js";
@@ -44,9 +50,12 @@ export function play(page, code, { fresh, watch }) {
     },
     reset: () => stage.jump([]),
     entered() {
-      history.replaceState(null, "", `?room=${room.code}${watch ? "&watch" : ""}`);
+      history.replaceState(null, "", `?room=${room.code}${room.watching ? "&watch" : ""}`);
       if (enteredAt) fresh = false;
       enteredAt = Date.now();
+    },
+    seatRefused() {
+      if (room.latest && inQuickLobby()) page.attempt(findAnotherMatch(room.latest.table.game));
     },
     said: toastUnseenChat,
     changed() {
@@ -62,10 +71,28 @@ export function play(page, code, { fresh, watch }) {
   /** @type {number | undefined} */
   let promptId;
   let chimeDue = false;
+  /** @type {import("../parts/online-bots.js").OnlineBot[]} */
+  let bots = [];
 
   connection.subscribe(room, signal);
   const ticker = setInterval(() => room.deadline && page.redraw(), TICK_MS);
-  signal.addEventListener("abort", () => clearInterval(ticker));
+  signal.addEventListener("abort", () => {
+    clearInterval(ticker);
+    if (inQuickLobby()) page.send({ type: "leave", room: room.code }); // or strangers would wait for nothing
+  });
+  poll(page, async () => {
+    const guide = room.latest && guideOf(page, room.latest.table);
+    if (!guide || !hasLadder(guide) || !inLobby || !room.hosting) return;
+    bots = (await fetchStandings(page, guide.id))?.bots ?? bots;
+  });
+
+  const inQuickLobby = () => room.latest?.table.quick && !room.latest.view && room.seat !== undefined;
+
+  /** A quick match does not keep the seat of someone whose connection drops. @param {string} game */
+  async function findAnotherMatch(game) {
+    const next = await connection.ask({ type: "quick", game, key: randomKey() });
+    if (!signal.aborted) page.go(`?room=${next.room}`, { fresh: true });
+  }
 
   /** Whether the viewer made this move, so that a prompt after it only continues their turn. @param {Frame} frame */
   const movedIn = ({ events }) => events.some((event) => event.type === "played" && event.seat === room.seat);
@@ -77,16 +104,17 @@ export function play(page, code, { fresh, watch }) {
   }
 
   async function leave() {
+    const rematch = room.latest?.table.rematch;
+    if (rematch) page.send({ type: "leave", room: rematch }); // which frees the seat that it keeps
     await connection.ask({ type: "leave", room: room.code });
     page.go("");
   }
 
   /** @param {Frame} latest */
-  function leaveButton({ view, outcome }) {
+  function leaveButton({ view, outcome, table }) {
     const detail = [
-      "A bot will play for you. To take your seat back, open room ",
-      h("b", {}, room.code),
-      ".",
+      "A bot will play for you. The game stays in your hall, where you can take your seat back.",
+      table.rated && h("b", {}, " This game is rated: whoever leaves it is rated last."),
     ];
     const words = { question: "Leave this game?", detail, yes: "Leave the game" };
     const playing = view && !outcome && room.seat !== undefined;
@@ -128,9 +156,11 @@ export function play(page, code, { fresh, watch }) {
         rulesButton(page, guide, latest.table.options),
         leaveButton(latest),
       ),
+      noSeatNote(page, room),
+      absenceNotes(page, room),
       shown
-        ? table(page, stage, statusLine(page, room, stage, showResult), chat.panel())
-        : lobby(page, room, latest.table, guide, chat.panel()),
+        ? table(page, stage, statusLine(page, room, stage, showResult), [chat.panel(), devicesButton(page)])
+        : lobby(page, room, { table: latest.table, guide, bots }, [chat.panel(), nameField(page)]),
     ];
     return { title: `${room.prompt ? "● Your turn · " : ""}${guide.title} · Duckhall`, body };
   };

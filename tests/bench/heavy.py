@@ -134,8 +134,9 @@ async def long_game(port, steps=500):
     """The code of a game that has at least this many steps."""
     player, updates = await Player.connect(port, "203.0.113.2"), asyncio.Queue()
     player.on_update = updates.put_nowait
-    for seed in count():
-        await player.ask("create", game="duckgeon", bots=["greedy"] * 5, turn_seconds=0, seed=str(seed))
+    table = {"game": "duckgeon", "options": {"quest": "long-waddle"}, "bots": ["greedy"] * 5}
+    for seed in range(30):
+        await player.ask("create", **table, turn_seconds=0, seed=str(seed))
         while "outcome" not in (update := await updates.get()):
             if prompt := update.get("prompt"):
                 if update["seq"] >= steps:
@@ -143,6 +144,7 @@ async def long_game(port, steps=500):
                 await player.send(
                     "act", room=update["room"], prompt=prompt["id"], action=prompt["actions"][-1]
                 )
+    raise RuntimeError("no game was long enough")
 
 
 async def catch_up(crowd, room, seq):

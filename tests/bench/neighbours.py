@@ -76,7 +76,7 @@ def heavy_client(name, server, room):
 
 
 async def next_line(process):
-    if not await asyncio.wait_for(asyncio.to_thread(process.stdout.readline), 300):
+    if not await asyncio.wait_for(asyncio.to_thread(process.stdout.readline), 120):
         raise Failed("the heavy client stopped")
 
 

@@ -10,7 +10,7 @@ from websockets.asyncio.server import serve
 from duckhall.client import Code, Link, Refused, Unreachable, all_orders, connect
 from duckhall.client.address import Address
 from duckhall.lab.process import ServerProcess
-from duckhall.protocol import Said
+from duckhall.protocol import Said, Update
 from duckhall.protocol.codec import encode
 from duckhall.protocol.sitting_ducks.actions import DisorderlyConduct, Shoot
 from tests.rigs.games import GAMES
@@ -152,6 +152,25 @@ async def test_lost_ack_is_resent_and_counts_once(proxy):
         assert len(proxy.links) == 2
         following = await prompted(room)
         assert (following.seq, following.prompt.id) == (update.seq + 2, update.prompt.id + 2)
+
+
+async def test_an_update_that_was_lost_is_fetched_again(duckhall_server):
+    async with connect(duckhall_server.url) as host, connect(duckhall_server.url) as spectator:
+        room = await host.create("sitting-ducks", seats=3)
+        watched, hear = await spectator.watch(room.code), spectator.heard
+
+        def lose_one(message):
+            if isinstance(message, Update):
+                del spectator.heard
+            else:
+                hear(message)
+
+        spectator.heard = lose_one
+        for seconds in (10, 20, 30):
+            await room.configure(turn_seconds=seconds)
+        updates = aiter(watched)
+        assert [(await anext(updates)).table.turn_seconds for _ in range(4)] == [60, 10, 20, 30]
+        await updates.aclose()
 
 
 async def test_quick_match_that_starts_while_its_answer_is_lost_is_the_one_that_is_played():

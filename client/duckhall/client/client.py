@@ -288,8 +288,12 @@ class Client:
         if isinstance(message, Update | Said | Presence | Error) and (room := self._rooms.get(message.room)):
             if isinstance(message, Error):
                 self.drop(room, Refused(message.code, message.message))
-            else:
+            elif not (isinstance(message, Update) and room._skips(message)):
                 room._hear(message)
+            elif room._joined.is_set():  # entering again fetches all since the last update
+                room._lose()
+                self._resuming = [task for task in self._resuming if not task.done()]
+                self._resuming.append(asyncio.create_task(room._resume()))
         elif isinstance(message, Invitation) and (invitations := self._invitations.get(message.game)):
             invitations.put(message)
 

@@ -377,6 +377,10 @@ class Room:
         self._joined.set()
         self._stirred.set()
 
+    def _skips(self, update: Update) -> bool:
+        """Whether an update was lost before this one."""
+        return not update.reset and 0 < self.seq < update.seq - 1
+
     def _hear(self, message: Update | Said | Presence) -> None:
         if isinstance(message, Update):
             self._update(message)

@@ -13,6 +13,7 @@ from duckhall.protocol.messages import Ok
 from duckhall.protocol.requests import Link, SignOutOthers
 from duckhall.protocol.text import link_code
 
+from ..ops.fairness import current_owner
 from ..storage.accounts import FIRST, LINK_SECONDS, MOST_DEVICES, Offer
 from .context import Caller, Lobby
 from .identity import claimant_of, identity_of, link_digest, new_link_code, new_token, room_secret
@@ -20,6 +21,13 @@ from .identity import claimant_of, identity_of, link_digest, new_link_code, new_
 SELECTOR_LENGTH = 4
 TRIES = 10
 """How often one address may try one code's record."""
+DIGEST_COST = 0.01
+"""The seconds that hashing one code is charged as."""
+
+
+async def _digest(lobby: Lobby, code: str, player: str) -> str:
+    await lobby.scheduler.pace(current_owner.get(), DIGEST_COST)
+    return await asyncio.to_thread(link_digest, code, player)
 
 
 async def secret_of(lobby: Lobby, token: str) -> str:
@@ -37,7 +45,7 @@ async def link(lobby: Lobby, caller: Caller, request: Link) -> None:
         await lobby.accounts.keep(player, caller.name, room_secret(caller.token))
     while True:
         code = new_link_code()
-        offer = Offer(player, account.epoch, await asyncio.to_thread(link_digest, code, player))
+        offer = Offer(player, account.epoch, await _digest(lobby, code, player))
         if await lobby.accounts.offer(code[:SELECTOR_LENGTH], offer):
             break
     grouped = "-".join(map("".join, batched(code, 4, strict=True)))
@@ -51,7 +59,7 @@ async def redeem(lobby: Lobby, address: str, typed: str, key: str | None) -> str
     offer = await accounts.try_offer(selector, address, TRIES)
     if (
         offer
-        and compare_digest(offer.digest, await asyncio.to_thread(link_digest, code, offer.player))
+        and compare_digest(offer.digest, await _digest(lobby, code, offer.player))
         and await accounts.claim(selector, offer, claimant_of(key or token_hex(16)))
         and await accounts.add_device(offer, identity_of(token := new_token(offer.player)).device)
     ):

@@ -107,6 +107,7 @@ async def quick(lobby: Lobby, caller: Caller, request: Quick | Ladder) -> None:
 async def rematch(lobby: Lobby, caller: Caller, request: Rematch) -> None:
     old = await find_room(lobby, request.room, caller.address, caller.player)
     table, seat = await old.commits.read(lambda done: seating.rematch_table(done, caller.player))
+    lobby.limits.followed.check(caller.address)
     lobby.limits.new_rooms.spend(caller.address, caller.player)
     code = code_from(f"{old.code} {old.commits.state.seed}")
     await _sit_or_open(lobby, caller, code, table, seat)

@@ -1,5 +1,6 @@
 """Whether costs stay level as sockets, games and abuse pile up. Each measure yields rows, as in `wide`."""
 
+from contextlib import ExitStack
 from itertools import cycle
 from statistics import mean
 from subprocess import PIPE
@@ -92,16 +93,17 @@ def fill(client, dumps, numbers):
 
 
 def list_lobby(store):
-    with OURS.serve(store) as instance, greeted(instance) as host, greeted(instance) as guest:
+    with OURS.serve(store) as instance, greeted(instance) as guest, ExitStack() as stack:
+        hosts = [stack.enter_context(greeted(instance)) for _ in range(OPEN_ROOMS)]
         create = {"type": "create", "id": "new", "game": "sitting-ducks", "public": True}
-        codes = [ask(host, '"id":"new"', **create)["room"] for _ in range(OPEN_ROOMS)]
+        codes = [ask(host, '"id":"new"', **create)["room"] for host in hosts]
 
         def listing():
             if len(ask(guest, '"ok"', type="list_rooms", id="1").get("open", ())) != OPEN_ROOMS:
                 raise Failed("the lobby did not list the open rooms")
 
         seconds = typical(100, listing)
-        for code in codes:
+        for host, code in zip(hosts, codes, strict=True):
             ask(host, '"id":"gone"', type="leave", id="gone", room=code)
         return seconds
 

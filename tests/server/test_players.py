@@ -88,7 +88,7 @@ async def test_a_code_expires_and_no_code_or_token_is_stored_or_logged(pair, wir
     for secret in (first.token[:48], second.token[:48], *(code[5:] for code in (used, unused)), "resend-key"):
         for text in (kept, pair[0].output, pair[1].output):
             assert secret not in text and secret.replace("-", "") not in text
-    key = f"duckhall:link:{unused[:4]}"
+    key = f"duckhall:link:1:{unused[:4]}"
     assert 0 < redis.ttl(key) <= 300
     redis.pexpire(key, 0)
     assert (await hello(wires, pair[0], link=unused))["code"] == "bad_link"
@@ -138,7 +138,7 @@ async def test_signing_out_closes_the_others_everywhere_and_ends_their_codes(pai
 async def test_a_server_that_missed_the_notice_of_a_sign_out_still_closes_the_socket(pair, wires, redis):
     first = await wires(pair[0])
     await wires(pair[1], link=await code_of(first))
-    redis.hset(f"duckhall:account:{first.player}", "first_out", 1)
+    redis.hset(f"duckhall:account:1:{first.player}", "first_out", 1)
     redis.client_kill_filter(_type="pubsub")
     assert await closing(first) == 1008
 

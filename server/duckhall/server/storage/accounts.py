@@ -13,9 +13,9 @@ from duckhall.protocol.errors import SIGNED_OUT
 from .pipeline import Pipeline, script
 from .store import DAY_MS, EVERY_SERVER
 
-ACCOUNT = b"duckhall:account:"
+ACCOUNT = b"duckhall:account:1:"
 """A hash of `name`, `secret`, `epoch` (a count of sign-outs), `first_out`, and `d:HASH` for each device."""
-LINK = b"duckhall:link:"
+LINK = b"duckhall:link:1:"
 """A hash for one link code, under its first letters: `player`, `epoch`, `digest`, `claim`, and tries."""
 WRONG_LINKS = b"duckhall:wrong-links:"
 """How many wrong link codes an address has sent lately."""

@@ -1,7 +1,9 @@
 """Each board against real positions, with no screen around it."""
 
+from itertools import islice
 from random import Random
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 from rich.console import Console
@@ -207,3 +209,16 @@ def test_a_card_is_explained_and_says_why_it_cannot_be_played():
     drawn = text(board.draw(240, 40), 240)
     assert "Put targets on two free spaces side by side" in drawn
     assert drawn.endswith("Pick a card. Every space has a target.")
+
+
+def test_duckgeon_draws_the_view_after_each_event():
+    match = next(games := decisions("duckgeon", 2, every=1))
+    board, view = board_for(match), match.rules.view()
+    board.offer(None)
+    for match in islice(games, 60):
+        for event, change in zip(match.events(), match.changes(), strict=True):
+            view = match.game.types.changed(view, msgspec.to_builtins(change))
+            board.animate(event, view)
+            if change:
+                assert f"Round {view.round}" in text(board.draw(80, 17)) or not view.room
+        board.show(update_of(match))

@@ -60,6 +60,7 @@ async def test_every_live_frame_fits_the_schema_and_a_retelling_is_what_was_sent
         check("Request", wire.sent)
         check("Message", wire.heard)
         retold = [json.loads(update) for update in updates_of(log, seat)]
+        assert retold[0].pop("check") == {"result": "passed"}
         assert list(map(in_any_room, retold)) == [in_any_room(one) for one in wire.updates if "view" in one]
     kinds = {message["type"] for wire in everyone for message in wire.heard}
     assert kinds == {"welcome", "ok", "error", "update", "said", "presence"}

@@ -3,6 +3,7 @@ import json
 import os
 import signal
 from contextlib import AsyncExitStack, aclosing
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from duckhall.lab.process import ServerProcess
 from tests.results.stored import dealt, play, store
 from tests.results.test_history import history_of
 from tests.rigs.cluster import ClusterProcess
+from tests.rigs.proxy import Proxy
 from tests.rigs.redis import RedisProcess
 from tests.rigs.waiting import until
 from tests.rigs.wire import fetch
@@ -171,6 +173,41 @@ async def test_invitations_are_bounded_and_end_with_the_socket(server, wires):
     assert (codes[:30], codes[-1]) == ([None] * 30, "limit_reached")
     await bot.socket.close()
     await until(lambda: not json.loads(fetch(f"{server.http_url}/ladder/{GAME}")[1])["bots"])
+
+
+async def test_a_request_that_is_sent_again_gives_one_new_seat_wherever_its_server_stalled(wires):
+    async def dealt_room(key):
+        room = (await bot.ask("ladder", game="tic-tac-toe", key=key))["room"]
+        await rival.ask("ladder", game="tic-tac-toe")
+        await bot.expect("update", lambda update: update["room"] == room and "view" in update)
+        return room
+
+    def stall_after(writes):
+        def on_request(link, data):
+            if next(counted) == writes:
+                os.kill(slow.pid, signal.SIGSTOP)
+                stalled.set()
+
+        counted, stalled, proxy.on_request = count(1), asyncio.Event(), on_request
+        return stalled
+
+    flags = ("--game", str(TIC_TAC_TOE), "--quick-seconds", "60")
+    with RedisProcess() as redis, ServerProcess("--redis", redis.url, *flags) as sound:
+        async with Proxy(redis.port) as proxy, AsyncExitStack() as stack:
+            slow = ServerProcess("--redis", f"redis://127.0.0.1:{proxy.port}", *flags)
+            await asyncio.to_thread(slow.__enter__)  # the proxy runs on this loop
+            stack.push_async_callback(asyncio.to_thread, slow.__exit__)
+            bot, rival = await wires(sound), await wires(sound)
+            stuck, rooms = await wires(slow, token=bot.token), [await dealt_room("first")]
+            for writes in range(1, 8):
+                stalled = stall_after(writes)
+                id = await stuck.send("ladder", game="tic-tac-toe", key=str(writes))
+                await stalled.wait()
+                rooms.append(await dealt_room(str(writes)))
+                os.kill(slow.pid, signal.SIGCONT)
+                answer = await stuck.answer(id)
+                assert answer.get("room") == rooms[-1] or answer.get("code") == "unavailable"
+            assert len(set(rooms)) == len((await bot.ask("list_rooms"))["yours"]) == 8
 
 
 async def test_a_person_is_served_before_a_ladder_bot_that_asked_first(wires):

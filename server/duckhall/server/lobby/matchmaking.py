@@ -81,27 +81,30 @@ async def quick(lobby: Lobby, caller: Caller, request: Quick | Ladder) -> None:
     check_space(lobby, caller)
     lobby.limits.new_rooms.spend(caller.address, caller.player)
 
-    async def sits_in(code: str, only_before_start: bool) -> bool:
+    async def sits_in(code: str) -> bool:
         try:
-            await _sit_or_open(lobby, caller, code, table, 0, only_before_start)
+            await _sit_or_open(lobby, caller, code, table, 0)
         except Refused as refusal:
             if refusal.code is not Code.ROOM_FULL:
                 raise
-            state = lobby.rooms.get(code).commits.state
-            if state.over or state.table.seat_of(caller.player) is None:
-                store.forget(caller.player, code)  # or a bot that plays on would fill its index
+            store.forget(caller.player, code)  # or a bot that plays on would fill its index
             return False
         return True
 
     ticket = ticket_of(caller.player, queue, request.key or token_hex(16))
-    wait_ms = int(lobby.settings.quick_seconds * 1000) + 1
     code = await store.booked(ticket)
-    seated = bool(code) and await sits_in(code, only_before_start=False)
-    while not seated:
-        code = await store.gathering(queue, code, code_from(token_hex(16)), wait_ms)
-        await store.book(ticket, code)
-        seated = await sits_in(code, only_before_start=True)
+    while not (code and await sits_in(code)):
+        code = await store.book(ticket, code, await _gathering(lobby, queue, code))
     await _enter(caller, lobby.rooms.get(code), request.id)
+
+
+async def _gathering(lobby: Lobby, queue: str, full: str) -> str:
+    """The room of a queue's next match. It has not started, so it is none of the caller's earlier games."""
+    code, wait_ms = full, int(lobby.settings.quick_seconds * 1000) + 1
+    while True:
+        code = await lobby.store.gathering(queue, code, code_from(token_hex(16)), wait_ms)
+        if await lobby.rooms.get(code).commits.read(lambda state: state.match is None, fresh=True):
+            return code
 
 
 async def rematch(lobby: Lobby, caller: Caller, request: Rematch) -> None:
@@ -115,16 +118,12 @@ async def rematch(lobby: Lobby, caller: Caller, request: Rematch) -> None:
     await _enter(caller, lobby.rooms.get(code), request.id)
 
 
-async def _sit_or_open(
-    lobby: Lobby, caller: Caller, code: str, table: Table, seat: int, only_before_start: bool = False
-) -> None:
+async def _sit_or_open(lobby: Lobby, caller: Caller, code: str, table: Table, seat: int) -> None:
     """Sit in a room whose code everyone agrees on. Whoever is first makes it."""
 
     def decide(state: RoomState, now: float) -> None:
         if not state.entries:
             state.open(with_seat(table, seat, Seat(caller.name, caller.player)), new_seed(), now)
-        elif only_before_start and state.match:
-            raise Refused(Code.ROOM_FULL, "That game has started.")
         else:
             seating.sit(state, caller.player, caller.name, now, seat)
 

@@ -130,6 +130,13 @@ redis.call('SET', KEYS[1], fresh, 'PX', wait)
 return fresh
 """)
 
+_BOOK = script(f"""
+local booked = redis.call('GET', KEYS[1])
+if booked and booked ~= ARGV[1] then return booked end
+redis.call('SET', KEYS[1], ARGV[2], 'PX', {DAY_MS})
+return ARGV[2]
+""")
+
 
 class Advert(NamedTuple):
     """A room that may be open to the public. It is stored as its last three fields, with spaces between."""
@@ -272,10 +279,14 @@ class Store:
         code: bytes = await self.redis.call(key, b"EVALSHA", _GATHER, 1, key, full, fresh, wait_ms)
         return code.decode()
 
-    async def book(self, ticket: str, code: str) -> None:
-        """Note a quick match before its seat is committed, so that a resend finds the seat."""
+    async def book(self, ticket: str, previous: str, code: str) -> str:
+        """Note a quick match before its seat is committed, so that a resend finds the seat.
+
+        It returns the booked room, which is another if a copy of the request replaced `previous` first.
+        """
         key = TICKET + ticket.encode()
-        await self.redis.call(key, b"SET", key, code, b"PX", DAY_MS)
+        booked: bytes = await self.redis.call(key, b"EVALSHA", _BOOK, 1, key, previous, code)
+        return booked.decode()
 
     async def booked(self, ticket: str) -> str:
         key = TICKET + ticket.encode()

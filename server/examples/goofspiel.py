@@ -2,7 +2,19 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from duckhall.engine import Ended, Event, Game, Options, Played, Rules, Secret, SecretAction, View, You
+from duckhall.engine import (
+    BySeat,
+    Ended,
+    Event,
+    Game,
+    Options,
+    Played,
+    Rules,
+    Secret,
+    SecretAction,
+    View,
+    You,
+)
 
 
 class Length(Options):
@@ -28,8 +40,8 @@ class Shown(Event):
 
 class Auction(View, tag="goofspiel"):
     prize: int | None
-    scores: tuple[int, ...]
-    last_bids: tuple[int, ...]
+    scores: BySeat[int]
+    last_bids: BySeat[int]
     prizes_left: tuple[int, ...]
 
 

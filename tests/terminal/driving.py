@@ -47,7 +47,7 @@ class Terminal:
 
 @asynccontextmanager
 async def terminal(server, entrance=None, *, name="Ada", token=None, size=(80, 24), speed=1000, **setup):
-    async with connect(server.url, name=name, token=token) as client:
+    async with connect(server.url, name=name, token=token, words=True) as client:
         entrance = entrance or Entrance(setup.pop("game", None), setup=Setup(**setup) if setup else None)
         async with TerminalApp(await entrance.enter(client, speed)).run_test(size=size) as pilot:
             yield Terminal(pilot)

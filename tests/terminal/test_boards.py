@@ -15,8 +15,9 @@ from duckhall.protocol.duckgeon.actions import Fight
 from duckhall.protocol.duckgeon.events import Attack, Resist
 from duckhall.protocol.duckgeon.view import Odds, Snare
 from duckhall.protocol.sitting_ducks import actions as a
-from duckhall.terminal.boards import BOARDS
+from duckhall.terminal.boards import board_of
 from duckhall.terminal.duckgeon.dice import draw_dice
+from duckhall.terminal.generic.board import GenericBoard
 from duckhall.terminal.seating import Seating
 from tests.games.duckgeon.drawing import MOUSE, Position
 from tests.games.sitting_ducks.drawing import position
@@ -43,7 +44,7 @@ def update_of(match):
 
 def board_for(match):
     update = update_of(match)
-    board = BOARDS[match.game.id](seating_for(match), match.game.guide, update)
+    board = board_of(match.game.id)(seating_for(match), match.game.guide, update)
     board.offer(update.prompt)
     return board
 
@@ -75,7 +76,7 @@ def decisions(game, seats, every, **options):
 
 
 def test_every_game_has_a_board():
-    assert BOARDS.keys() == GAMES.keys()
+    assert GenericBoard not in map(board_of, GAMES)
 
 
 @pytest.mark.parametrize(

@@ -115,7 +115,12 @@ def test_flags_for_a_new_game_do_not_go_with_joining():
             ["random", "random", ""],
             60,
         ),
-        (Entrance(setup=Setup(quest="long-waddle", turn_seconds=9)), "duckgeon", ["greedy", "greedy"], 9),
+        (
+            Entrance(setup=Setup(options={"quest": "long-waddle"}, turn_seconds=9)),
+            "duckgeon",
+            ["greedy", "greedy"],
+            9,
+        ),
     ],
 )
 async def test_flags_make_the_table(duckhall_server, entrance, game, bots, seconds):

@@ -23,7 +23,7 @@ async def test_a_newcomer_is_in_a_game_against_bots_at_once(duckhall_server):
 
 
 async def test_the_host_invites_removes_adds_a_bot_and_starts(duckhall_server):
-    async with terminal(duckhall_server, friends=3, rulebook=True) as ada:
+    async with terminal(duckhall_server, friends=3, options={"rulebook": "on"}) as ada:
         room = ada.visit.room
         await ada.shows(room.link)
         assert f"duckhall play --join {room.code}" in ada.text

@@ -1,6 +1,7 @@
 """Which room to enter, from what the player asked for."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from itertools import cycle, islice
 
 from duckhall.client import Client, Code, Refused, Room
@@ -8,7 +9,7 @@ from duckhall.protocol import Listed
 from duckhall.protocol.guide import Guide
 from duckhall.protocol.text import plain
 
-from .boards import BOARDS
+from .settings import find_setting, folded, read_options
 from .visit import Visit
 
 USUAL_SECONDS = 60
@@ -23,8 +24,8 @@ class Setup:
     seats: int | None = None
     friends: int = 0
     bots: str = ""
-    quest: str = ""
-    rulebook: bool = False
+    options: Mapping[str, str] = field(default_factory=dict)
+    """The game's own, as they were typed."""
     turn_seconds: float | None = None
     public: bool = False
     seed: str | None = None
@@ -42,8 +43,8 @@ class Setup:
         return await client.create(
             guide.id,
             seats=seats,
-            bots=list(islice(cycle(bots or ["greedy"]), seats - people)),
-            options={"rulebook": self.rulebook, "quest": self.quest},
+            bots=list(islice(cycle(bots or [""]), seats - people)),
+            options=read_options(guide, self.options),
             turn_seconds=usual_seconds if self.turn_seconds is None else self.turn_seconds,
             seed=self.seed,
             public=self.public,
@@ -60,9 +61,8 @@ class Entrance:
     """Without one, an unfinished game comes before a new one."""
 
     async def enter(self, client: Client, speed: float = 1) -> Visit:
-        guides = {guide.id: guide for guide in await client.guides() if guide.id in BOARDS}
-        implied = "duckgeon" if self.setup and self.setup.quest else "sitting-ducks"
-        guide, greeting = _find(guides, self.game or implied), ""
+        guides = {guide.id: guide for guide in await client.guides()}
+        guide, greeting = _find(guides, self.game or _implied(guides, self.setup or Setup())), ""
         if self.join is not None:
             room = await client.join(self.join, after=0)
             greeting = ALREADY_SEATED if room.code in client.rooms and room.view is None else ""
@@ -102,10 +102,17 @@ async def _unfinished(client: Client, games: list[str]) -> str | None:
     return None
 
 
+def _implied(guides: dict[str, Guide], setup: Setup) -> str:
+    """The server's first game that has these options, or else its first."""
+    fitting = (id for id, guide in guides.items() if all(find_setting(guide, name) for name in setup.options))
+    return next(fitting, next(iter(guides)))
+
+
 def _find(guides: dict[str, Guide], typed: str) -> Guide:
-    letters = "".join(filter(str.isalnum, typed.lower()))
+    if typed in guides:
+        return guides[typed]
     for guide in guides.values():
-        if guide.id.replace("-", "") == letters:
+        if folded(guide.id) == folded(typed):
             return guide
     raise _bad(f"There is no game {typed!r}. The games are {', '.join(guides)}.")
 

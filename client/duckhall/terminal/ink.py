@@ -7,7 +7,10 @@ from rich.text import Text
 
 from duckhall.protocol.text import plain
 
-SEAT_COLOURS = ("#5fafff", "#5fd75f", "#ff8700", "#ffd700", "#af87ff", "#ff87d7")
+SEAT_COLOURS = (
+    *("#5fafff", "#5fd75f", "#ff8700", "#ffd700", "#af87ff", "#ff87d7", "#00d7d7", "#ff8787"),
+    *("#afd75f", "#d7af87", "#afd7ff", "#d75fd7", "#bcbcbc", "#afffd7", "#ffd7af", "#87af5f"),
+)
 BRIGHT = "#ffffff"
 FAINT = "#8a8a8a"
 DARK = "#4e4e4e"

@@ -8,8 +8,9 @@ from rich.text import Text
 from duckhall.client.address import Address
 from duckhall.protocol.text import plain
 
-from .ink import ACCENT, BRIGHT, FAINT, presses
+from .ink import ACCENT, BRIGHT, FAINT, keycaps, presses
 from .seating import Seating
+from .settings import described, values_of
 from .visit import Visit
 
 
@@ -58,7 +59,8 @@ class Lobby:
         table = self.seating.table
         lines = [Text(), Text(f" {plain(self.guide.blurb)}", "italic"), Text()]
         lines += [self._seat(seat) for seat in range(len(table.seats))]
-        lines += [Text(), *self._invitation(), Text(), Text(f" {self._terms()}", FAINT)]
+        change = keycaps([("o", "options")] * self.hosting)
+        lines += [Text(), *self._invitation(), Text(), Text.assemble((f" {self._terms()}  ", FAINT), change)]
         if table.quick:
             lines.append(Text(" Bots take the free seats after a short wait."))
         else:
@@ -85,7 +87,7 @@ class Lobby:
     def _seat(self, seat: int) -> Text:
         held = self.seating.table.seats[seat]
         pointer = ("▸" if self.hosting and seat == self.cursor else " ", f"bold {BRIGHT}")
-        line = Text.assemble(" ", pointer, f"{seat + 1}  ", style=presses(f"seat {seat}"))
+        line = Text.assemble(" ", pointer, f"{seat + 1:<3}", style=presses(f"seat {seat}"))
         if held.free:
             return line.append("free seat", FAINT)
         host = (" host" if held.player and held.player == self.seating.table.host else "", ACCENT)
@@ -94,8 +96,6 @@ class Lobby:
     def _terms(self) -> str:
         table = self.seating.table
         terms = [f"{table.turn_seconds:g} seconds a decision" if table.turn_seconds else "No clock"]
-        for setting in self.guide.settings:
-            chosen = getattr(table.options, setting.id, None)
-            terms += [setting.title] * (chosen is True)
-            terms += [choice.title for choice in setting.choices if choice.id == chosen]
+        values = values_of(table, self.guide)
+        terms += filter(None, (described(setting, values[setting.id]) for setting in self.guide.settings))
         return plain(" · ".join([*terms, "Public" if table.public else "Private"]))

@@ -21,6 +21,7 @@ from .help import Help
 from .ink import FAINT, keycaps
 from .lobby import Lobby
 from .log import Log
+from .options import OptionsForm
 from .pace import Pace
 from .seating import Seating
 from .stage import Stage
@@ -30,6 +31,7 @@ from .visit import Visit
 OFFLINE = "Offline, and trying to reconnect. What you see may be out of date."
 QUITTING = "Quit? q keeps your seat, g gives it up, and any other key stays."
 _SIDE_LOG = 44
+_RESULT_LINES = 3
 
 
 class RoomScreen(Screen[None]):
@@ -133,6 +135,8 @@ class RoomScreen(Screen[None]):
                 self.notice = "Copied, if your terminal allows it. If not, hold Shift and select."
             case _ if not self.online:
                 pass
+            case "o" if stage.board is None and self.lobby.hosting:
+                self._ask(self._change_options)
             case _ if stage.board is None:
                 if request := self.lobby.press(key):
                     self._ask(request)
@@ -152,9 +156,9 @@ class RoomScreen(Screen[None]):
             drawn = self.lobby.draw()
         else:
             room = (width - _SIDE_LOG, height - 3) if wide else (width, height - 1 - height // 4)
-            drawn = stage.board.draw(*room)
+            drawn = stage.board.draw(room[0], room[1] - _RESULT_LINES * bool(stage.outcome))
             if stage.outcome:
-                drawn = Group(drawn, result(stage.outcome, self.seating))
+                drawn = Group(drawn, result(stage.outcome, self.seating, self.visit.guide.cooperative))
         self.panes["board"].update(drawn)
         self.panes["keys"].update(keycaps(self._keys()), layout=False)
         notice = self.panes["notice"]
@@ -176,12 +180,13 @@ class RoomScreen(Screen[None]):
         keys = stage.board.keys() if stage.board else self.lobby.keys()
         if stage.outcome and self.seating.mine is not None:
             keys = [("r", "rematch")]
-        elif stage.board and not stage.caught_up:
+        elif stage.board and not (stage.caught_up or stage.prompt):
             keys = [("space", "skip ahead")]
         return [*keys, ("t", "chat"), ("?", "rules"), ("q", "quit")]
 
     def _draw_turn(self) -> None:
-        turn = whose_turn(self.room, self.seating, self.stage.caught_up) if self.online else Text("Offline")
+        current = self.stage.caught_up or self.stage.prompt is not None
+        turn = whose_turn(self.room, self.seating, current) if self.online else Text("Offline")
         if self.seating.presence and (spectators := self.seating.presence.spectators):
             turn = Text.assemble((f"{spectators} watching  ", FAINT), turn)
         if turn != self._turn:
@@ -241,6 +246,10 @@ class RoomScreen(Screen[None]):
                 if self.stage.is_open(prompt):
                     self.stage.offer(prompt)
                 raise
+
+    async def _change_options(self) -> None:
+        if changes := await self.app.push_screen_wait(OptionsForm(self.seating.table, self.visit.guide)):
+            await self.room.configure(**changes)
 
     async def _give_up(self) -> None:
         await self.room.leave()

@@ -1,6 +1,7 @@
 """Who sits where, and how each is named on the screen."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 from rich.text import Text
 
@@ -24,6 +25,10 @@ class Seating:
     def mine(self) -> int | None:
         return self.table.seat_of(self.player)
 
+    def has(self, seat: str) -> bool:
+        """Whether this text is the number of a seat at the table."""
+        return seat in map(str, range(len(self.table.seats)))
+
     def name(self, seat: int, width: int = NAME_WIDTH) -> Text:
         names = [held.name for held in self.table.seats]
         number = name_suffix(names, seat)
@@ -42,10 +47,5 @@ class Seating:
     def sentence(self, words: str) -> Text:
         """A sentence of the story, with each `{seat}` as a name in its colour."""
         parts = SEAT.split(plain(words))
-        seats = range(len(self.table.seats))
-        return Text.assemble(
-            *(
-                self.name(int(part)) if odd % 2 and int(part) in seats else part
-                for odd, part in enumerate(parts)
-            )
-        )
+        seats = [self.name(int(seat)) if self.has(seat) else f"{{{seat}}}" for seat in parts[1::2]]
+        return Text.assemble(*chain(*zip(parts[::2], [*seats, ""], strict=True)))

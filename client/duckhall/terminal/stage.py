@@ -9,7 +9,7 @@ from duckhall.protocol.guide import Guide
 from duckhall.protocol.types import types_of
 
 from .board import Board
-from .boards import BOARDS
+from .boards import board_of
 from .ink import DANGER
 from .pace import Pace
 from .seating import Seating
@@ -66,11 +66,12 @@ class Stage:
             if update.view:
                 await self._perform(update)
             self.outcome = update.outcome
+            # Where seats decide at once, a prompt does not wait for the others' moves to be shown.
+            if update.prompt and not self.prompt and self.is_open(update.prompt):
+                self.offer(update.prompt)
             if not self.pace.behind:
                 self.caught_up = True
                 self.pace.settle()
-                if update.prompt and not self.prompt:
-                    self.offer(update.prompt)
                 self._redraw()
 
     async def _perform(self, update: Update) -> None:
@@ -82,7 +83,7 @@ class Stage:
             if update.timed_out and isinstance(event, Played):
                 late = self.seating.sentence(f"{{{event.seat}}} is out of time, so a bot moves.")
                 self._write(Text.assemble(late, style=DANGER))
-            if words := types.tell(event, update.view):
+            if words := types.tell(event, update.view) if types.view else update.words[number]:
                 self._write(self.seating.sentence(words))
             if self._view and update.changes:
                 self._view = types.changed(self._view, update.changes[number])
@@ -91,6 +92,6 @@ class Stage:
             if update.seq > self._past and not own and (seconds := self.pace.allowance(seconds)):
                 self._redraw()
                 await self.pace.hold(seconds)
-        self.board = board or BOARDS[self.guide.id](self.seating, self.guide, update)
+        self.board = board or board_of(self.guide.id)(self.seating, self.guide, update)
         self.board.show(update)
         self._view = update.view

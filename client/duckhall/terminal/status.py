@@ -11,19 +11,22 @@ from duckhall.protocol.text import plain
 from .ink import ACCENT, BRIGHT, DANGER, FAINT, GOOD, clipped
 from .seating import Seating
 
-_PLACES = ("1st", "2nd", "3rd", "4th", "5th", "6th")
+_SUFFIXES = {1: "st", 2: "nd", 3: "rd"}
 _AWAY = {"left": "You left", "timed_out": "Your clock ran out twice"}
 
 
 def whose_turn(room: Room, seating: Seating, caught_up: bool) -> Text:
     """Your own clock shows even while the board is catching up, because it is running."""
     waiting = room.waiting
-    if waiting is None or not (caught_up or waiting.seat == seating.mine):
+    if waiting is None or not (caught_up or seating.mine in waiting.seats):
         return Text()
-    if waiting.seat is None:
+    if not waiting.seats:
         who = Text("Waiting for players")
-    elif waiting.seat != seating.mine:
-        who = Text.assemble("Waiting for ", seating.name(waiting.seat))
+    elif seating.mine not in waiting.seats:
+        names = Text(" and ").join(map(seating.name, waiting.seats))
+        who = Text.assemble(
+            "Waiting for ", names if len(waiting.seats) <= 2 else f"{len(waiting.seats)} players"
+        )
     else:
         who = Text.assemble((" Your turn ", f"bold #000000 on {ACCENT}") if caught_up else "You are next")
     if (ms_left := room.ms_left) is None:
@@ -44,17 +47,26 @@ def standing_in(seating: Seating) -> str:
     return f"{_AWAY[away]}, so a bot is playing for you. Press r to take your seat back." if away else ""
 
 
-def result(outcome: Outcome, seating: Seating) -> Text:
-    mine = seating.mine
+def result(outcome: Outcome, seating: Seating, cooperative: bool) -> Text:
+    mine, seats = seating.mine, len(seating.table.seats)
     if mine in outcome.winners:
         verdict = Text(" You win! ", f"bold #000000 on {GOOD}")
+    elif not outcome.winners and seats > 1 and not cooperative:
+        verdict = Text(" A draw ", f"bold #000000 on {ACCENT}")
     else:
         verdict = Text(" Game over " if mine is None else " You lose ", f"bold #000000 on {DANGER}")
-    ranks = [
-        Text.assemble((_PLACES[place - 1], FAINT), " ", seating.name(seat))
-        for place, seat in sorted((place, seat) for seat, place in enumerate(outcome.places))
-    ]
+    ranked = sorted(range(len(outcome.places or outcome.scores)), key=lambda seat: outcome.places[seat:][:1])
+    ranks = [_rank(outcome, seating, seat) for seat in ranked]
     rematch = Text(
         "A rematch is waiting. Press r to join it." if seating.table.rematch and mine is not None else ""
     )
     return Text.assemble("\n ", Text("  ").join([verdict, *ranks]), "\n ", rematch)
+
+
+def _rank(outcome: Outcome, seating: Seating, seat: int) -> Text:
+    """A seat with its place and its score, as far as the game has them."""
+    place = outcome.places[seat] if outcome.places else 0
+    score = f" ({outcome.scores[seat]:.10g})" if outcome.scores else ""
+    return Text.assemble(
+        (f"{place}{_SUFFIXES.get(place, 'th')} " * bool(place), FAINT), seating.name(seat), score
+    )

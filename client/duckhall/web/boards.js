@@ -1,4 +1,4 @@
-// What the page asks of a game's board, and the registry of boards.
+// What the page asks of a game's board, and how a board is loaded.
 //
 // The page draws all that surrounds a game: whose turn it is, the clock, the log, chat, rules and result.
 // A board draws the position and the players, offers the prompt's actions, and acts out events.
@@ -16,7 +16,8 @@
  * @property {You} [you] Absent for a spectator.
  * @property {You[]} hands Every seat's secrets in a replay that shows them, and otherwise empty.
  * @property {Prompt} [prompt] Present only while the viewer may act. A refused act brings it back.
- * @property {number} [turn] The seat that must decide.
+ * @property {number} [turn] The seat that must decide, unless several must.
+ * @property {number[]} awaited Every seat that has yet to decide.
  * @property {number[]} absent The seats whose players are not connected.
  * @property {Outcome} [outcome]
  */
@@ -28,37 +29,32 @@
  * @typedef {object} Board
  * @property {Promise<unknown>} [ready] The page draws nothing until this settles, as when artwork must load.
  * @property {(scene: Scene<V>) => void} draw Called first, and again on any change, but never during `animate`.
- * @property {(event: Event, next: Scene<V>, tell: () => void, after: V) => Promise<void>} animate Act out one
+ * @property {(event: Event, next: Scene<V>, tell: () => void, after: V) => Promise<void>} [animate] Act out one
  *   event on the way to `next`, taking time only through `pace`. Call `tell` to have it put in words, as soon
  *   as they would spoil nothing. Only tell an event that you do not know. In an `animated` game, `after` is the
  *   view just after this event.
  */
 
 /**
- * A board module exports `mount`, of this type. `root` is an empty `div.board.GAME`. It is a CSS container
+ * A board module exports `mount`, of this type. `root` is an empty `div.board`. It is a CSS container
  * named `board`: as wide as a phone or up to about 1,050 px, and a flex column that fills the window's height.
  * @template {View} [V=View]
  * @typedef {(root: HTMLElement, page: { act: (action: Action) => void, pace: Pace }) => Board<V>} Mount
  */
 
-/**
- * Each game's folder holds board.js, board.css, and poster.svg (400 by 180) for the hall.
- * @type {Record<string, () => Promise<{ mount: Mount<any> }>>}
- */
-const BOARDS = {
-  "sitting-ducks": () => import("./sitting-ducks/board.js"),
-  duckgeon: () => import("./duckgeon/board.js"),
-};
+const GENERIC = { board: "generic/board.js", styles: "generic/board.css" };
 
-/** @param {string} game */
-export const hasBoard = (game) => Object.hasOwn(BOARDS, game);
+/** @param {Guide} guide */
+export const posterOf = (guide) => guide.poster ?? "generic/poster.svg";
 
 /**
- * Fetch a game's code and styles, which no one needs until they sit down to it.
- * @param {string} game
+ * Fetch a game's own board, or else the generic one. No one needs it until they sit down to the game.
+ * @param {Guide} guide
+ * @returns {Promise<Mount<any>>}
  */
-export async function loadBoard(game) {
-  const [{ mount }] = await Promise.all([BOARDS[game](), loadStyles(`${game}/board.css`)]);
+export async function loadBoard(guide) {
+  const { board, styles } = guide.board ? guide : GENERIC;
+  const [{ mount }] = await Promise.all([import(`./${board}`), styles && loadStyles(styles)]);
   return mount;
 }
 

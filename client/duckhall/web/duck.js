@@ -1,4 +1,4 @@
-// The ducks. Each seat has a colour and a hat of its own, so no one needs to tell them apart by colour.
+// The ducks. Each seat has a colour of its own, and the first six each a hat, for those who mix colours up.
 
 import { h } from "./dom.js";
 
@@ -72,7 +72,7 @@ export function duckShape(seat, { hat = true, out = false } = {}) {
           h("ellipse.flat", { cx: 30, cy: 37, rx: 3.2, ry: 4, fill: "var(--ink)" }),
           h("circle.flat", { cx: 29, cy: 35.5, r: 1.2, fill: WHITE }),
         ],
-    hat && HATS[seat],
+    hat && HATS[seat % HATS.length],
   );
 }
 

@@ -7,6 +7,8 @@ import { isBlank } from "./typed.js";
 /** @import { Scene } from "./boards.js" */
 /** @import { Table } from "./protocol.js" */
 
+const SEAT = /\{(\d+)\}/g;
+
 /**
  * Someone else's text, without the characters that are invisible or that turn the text around.
  * @param {string} text
@@ -54,7 +56,18 @@ export const guideOf = (page, { game }) => page.guides.find(({ id }) => id === g
  * @param {string} words
  */
 export const sentence = (table, words) =>
-  words.split(/\{(\d)\}/).map((part, index) => (index % 2 ? name(table, Number(part)) : part));
+  words.split(SEAT).map((part, index) => {
+    if (index % 2 === 0) return plain(part);
+    return part in table.seats ? name(table, Number(part)) : `{${part}}`;
+  });
+
+/**
+ * The same sentence, as a string.
+ * @param {Table} table
+ * @param {string} words
+ */
+export const withNames = (table, words) =>
+  words.replace(SEAT, (whole, seat) => (seat in table.seats ? nameOf(table, Number(seat)) : whole));
 
 /**
  * A seat's duck and name, and a word on who is playing it.

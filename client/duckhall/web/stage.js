@@ -57,13 +57,15 @@ export class Stage {
     document.addEventListener("visibilitychange", () => this.hurry(), { signal: page.signal });
   }
 
-  /** Whose turn it is on the board. The updates of a catch-up do not say, but the move that follows does. */
+  /**
+   * Whose turn it is on the board, unless several seats are deciding.
+   * The updates of a catch-up do not say, but the move that follows does.
+   */
   get turn() {
+    if (this.shown?.waiting) return this.shown.waiting.seat ?? undefined;
     const move = this.moves.at(-1);
     const next = move && move.told < Infinity ? move.frame : this.#queue[0];
-    return (
-      next?.events.find((event) => event.type === "played")?.seat ?? this.shown?.waiting?.seat ?? undefined
-    );
+    return next?.events.find((event) => event.type === "played")?.seat;
   }
 
   /** @param {Frame} frame */
@@ -124,9 +126,10 @@ export class Stage {
 
   /** @param {string} game */
   async #mount(game) {
-    const [mount] = await Promise.all([loadBoard(game), this.#page.guidesLoaded]);
+    await this.#page.guidesLoaded;
     const guide = /** @type {Guide} */ (this.#page.guides.find(({ id }) => id === game));
-    this.root.classList.add("board", game);
+    const mount = await loadBoard(guide);
+    this.root.classList.add("board");
     const board = mount(this.root, { act: guardRepeats(this.root, this.#viewer.act), pace: this.#pace });
     await board.ready;
     this.#game = { guide, board };
@@ -168,7 +171,7 @@ export class Stage {
         move.told = index + 1;
         this.#page.redraw();
       };
-      await board.animate(event, next, tell, view);
+      await board.animate?.(event, next, tell, view);
     }
   }
 }
@@ -212,6 +215,7 @@ export function sceneOf({ view, table, you, hands = [], waiting, outcome }, guid
     guide,
     hands,
     turn,
+    awaited: waiting?.seats ?? [],
     absent: [],
     you: you ?? undefined,
     outcome: outcome ?? undefined,

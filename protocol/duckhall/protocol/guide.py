@@ -1,5 +1,6 @@
 """What a frontend needs to offer and explain a game. `GET /games` serves a list of guides."""
 
+from .shapes import Shape
 from .wire import Sparse
 
 
@@ -23,6 +24,8 @@ class Setting(Sparse, frozen=True):
     default: bool | int | float | str | None = None
     least: float | None = None
     most: float | None = None
+    step: float | None = None
+    """A number is a multiple of this."""
 
 
 class Guide(Sparse, frozen=True):
@@ -41,3 +44,11 @@ class Guide(Sparse, frozen=True):
     """The bots that the server can seat."""
     cooperative: bool = False
     """All seats win or lose together."""
+    shapes: Shape | None = None
+    """For a generic board: the fields `view`, `you` and `actions`, which has one for each type of action."""
+    board: str = ""
+    """The module of the game's own browser board. Like the next two, it is relative to the server's URL."""
+    styles: str = ""
+    """That board's style sheet."""
+    poster: str = ""
+    """The game's picture in the hall."""

@@ -9,9 +9,11 @@ from typing import Any
 
 import msgspec
 
-from .wire import Ended, Played, PlayedSecretly, TurnBegan
+from .shapes import PLAIN, Shape, shape_of
+from .wire import Ended, Played, PlayedSecretly, Private, TurnBegan
 
 SEAT = re.compile(r"\{([0-9]+)\}")
+_UNTYPED = Shape(fields={"seat": Shape("seat")})
 
 
 def tell(event: Any) -> str:
@@ -35,31 +37,46 @@ def tell(event: Any) -> str:
 def label(value: Any) -> str:
     """Any action or event in a few words: `Bid 7`, or `Mark: row 1, column 2`."""
     fields = dict(msgspec.to_builtins(value))
-    title = str(fields.pop("type")).replace("_", " ").capitalize()
+    shape = shape_of(type(value)) if isinstance(value, msgspec.Struct) else _UNTYPED
+    title = titled(str(fields.pop("type")))
+    if isinstance(value, Private):
+        del fields["to"]
     match list(fields.items()):
         case []:
             return title
         case [(name, part)] if name != "seat" and not isinstance(part, bool):
-            return f"{title} {_spelled(part)}"
-    return f"{title}: {_fields(fields)}"
+            return f"{title} {spelled(part, shape.of(name))}"
+    return f"{title}: {_fields(fields, shape)}"
 
 
-def _fields(fields: dict[str, Any]) -> str:
-    return ", ".join(
-        f"{{{part}}}" if name == "seat" and part is not None else f"{name.replace('_', ' ')} {_spelled(part)}"
-        for name, part in fields.items()
-    )
+def titled(name: str) -> str:
+    """A field's or a type's name, as a heading."""
+    return name.replace("_", " ").capitalize()
 
 
-def _spelled(value: Any) -> str:
+def spelled(value: Any, shape: Shape = PLAIN) -> str:
+    """Any JSON value in words."""
     match value:
+        case dict() | list() | tuple() if shape.kind == "by_seat":
+            seats = value.items() if isinstance(value, dict) else enumerate(value)
+            return f"({', '.join(f'{{{seat}}} {spelled(part, shape.of(seat))}' for seat, part in seats)})"
         case dict():
-            return f"({_fields({str(key): part for key, part in value.items()})})"
+            return f"({_fields({str(key): part for key, part in value.items()}, shape)})"
         case list() | tuple():
-            return f"({', '.join(map(_spelled, value))})"
+            return f"({', '.join(spelled(part, shape.of(place)) for place, part in enumerate(value))})"
         case bool():
             return "yes" if value else "no"
+        case int() if shape.kind == "seat":
+            return f"{{{value}}}"
     return "none" if value is None else str(value)
+
+
+def _fields(fields: dict[str, Any], shape: Shape) -> str:
+    words = {name: spelled(part, shape.of(name)) for name, part in fields.items()}
+    return ", ".join(
+        text if name == "seat" and SEAT.fullmatch(text) else f"{name.replace('_', ' ')} {text}"
+        for name, text in words.items()
+    )
 
 
 def name_suffix(names: Sequence[str], seat: int) -> str:

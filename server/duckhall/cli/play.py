@@ -29,10 +29,23 @@ from .arguments import Number, utf8
 )
 @click.option("--speed", type=Number(0.1, 1000), default=1, help="How fast others' moves are shown.")
 @click.option("--seats", type=int, help="New game: how many play, you included.")
-@click.option("--friends", type=click.IntRange(0, 5), help="New game: keep this many seats free, and invite.")
-@click.option("--bots", metavar="BOT,...", help="New game: who takes the other seats.  [default: greedy]")
-@click.option("--quest", metavar="ID", help="New game of Duckgeon: the quest.")
-@click.option("--rulebook", is_flag=True, help="New game of Sitting Ducks: follow the publisher's rulebook.")
+@click.option(
+    "--friends", type=click.IntRange(0, 15), help="New game: keep this many seats free, and invite."
+)
+@click.option(
+    "--bots",
+    metavar="BOT,...",
+    help="New game: who takes the other seats.  [default: greedy, or else random]",
+)
+@click.option(
+    "--option",
+    type=utf8,
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="New game: one of the game's own options.",
+)
+@click.option("--quest", type=utf8, metavar="ID", help="Short for --option quest=ID.")
+@click.option("--rulebook", is_flag=True, help="Short for --option rulebook=on.")
 @click.option(
     "--turn-seconds",
     type=Number(min=0),
@@ -56,7 +69,7 @@ def play(
     speed: float,
     **flags: Any,
 ) -> None:
-    """Play in the terminal. GAME is sitting-ducks, the default, or duckgeon.
+    """Play in the terminal. GAME is the id of one of the server's games, by default its first.
 
     With no flags, it goes back to your unfinished game, or else starts one against bots.
     """
@@ -70,14 +83,16 @@ def play(
     from duckhall.terminal import results
     from duckhall.terminal.entrance import Entrance, Setup, listing
 
-    chosen = {flag: value for flag, value in flags.items() if value is not None and value is not False}
+    chosen = {flag: value for flag, value in flags.items() if value not in (None, ()) and value is not False}
     ways = {"--join": join, "--watch": watch, "--quick": quick or None, "--rooms": rooms or None}
     ways |= {"--history": history or None, "--ladder": ladder or None}
     asked = [way for way, value in ways.items() if value is not None]
     asked += [f"--{flag.replace('_', '-')}" for flag in [*chosen, *["new"] * new][:1]]
     if len(asked) > 1:
         raise click.UsageError(f"{asked[0]} cannot be used with {asked[1]}.")
-    entrance = Entrance(game, join, watch, quick, Setup(**chosen) if chosen or new else None)
+    new = new or bool(chosen)
+    options = _options(chosen.pop("option", ()), chosen.pop("quest", ""), chosen.pop("rulebook", False))
+    entrance = Entrance(game, join, watch, quick, Setup(**chosen, options=options) if new else None)
 
     if name and len(name) > NAME_LENGTH:
         raise click.BadParameter(f"A name has at most {NAME_LENGTH} characters.", param_hint="--name")
@@ -120,3 +135,14 @@ def play(
                 click.echo(plain(f"Your seat is kept. To return: {visit.command(client.address.http, *me)}"))
 
     asyncio.run(run())
+
+
+def _options(pairs: tuple[str, ...], quest: str, rulebook: bool) -> dict[str, str]:
+    """Values by name, from `--option` and the two flags that are short for it."""
+    options = {name: value for name, value in (("quest", quest), ("rulebook", "on" * rulebook)) if value}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise click.BadParameter(f"{pair!r} is not NAME=VALUE.", param_hint="--option")
+        options[name] = value.strip()
+    return options

@@ -1,5 +1,6 @@
 """What a game's author imports. It is pure: no I/O, no clock and no asyncio."""
 
+from duckhall.protocol.shapes import BySeat, Cell, Column, Grid, Row, Seat
 from duckhall.protocol.wire import (
     Action,
     Ended,
@@ -25,19 +26,25 @@ from .rules import BrokenRules, Rules
 __all__ = [
     "Action",
     "BrokenRules",
+    "BySeat",
+    "Cell",
     "Chance",
+    "Column",
     "Ended",
     "Event",
     "Fact",
     "Facts",
     "Game",
+    "Grid",
     "Hint",
     "Match",
     "Options",
     "Played",
     "PlayedSecretly",
     "Private",
+    "Row",
     "Rules",
+    "Seat",
     "Secret",
     "SecretAction",
     "TurnBegan",

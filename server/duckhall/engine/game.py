@@ -9,6 +9,7 @@ from random import Random
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from duckhall.protocol import Code, Refused, Turn
 from duckhall.protocol.guide import Entry, Guide
@@ -30,6 +31,7 @@ from duckhall.protocol.wire import (
 from .facts import Fact, Secret
 from .guide import paragraphs, settings_of
 from .rules import BrokenRules, Rules
+from .shapes import shapes_of
 
 MAX_SEATS = 16
 _ID = re.compile(r"(?=.{1,40}$)[a-z0-9]+(-[a-z0-9]+)*")
@@ -63,6 +65,8 @@ class Game:
     """From an action and the view, to the text of its button."""
     texts: Guide | None = None
     """The whole guide, in place of the one made from the docstring of `rules`."""
+    board: Path | None = None
+    """The folder of its own browser board: `board.js`, `board.css` and `poster.svg`, each optional."""
     sample: Callable[[Turn, Random], Rules] | None = None
     """Determinisation: a true state that agrees with all that the seat has seen, the rest drawn at random."""
     bots: Mapping[str, Callable[[Turn], Action]] = field(default_factory=dict)
@@ -97,6 +101,8 @@ class Game:
             return f'a view is tagged with its game\'s id: class {self.view.__name__}(View, tag="{self.id}").'
         if self.animated and self.private:
             return "an `animated` game must tell every seat the same events."
+        if self.board is not None and not (isinstance(self.board, Path) and self.board.is_dir()):
+            return f"`board` is {self.board!r}, which is not the Path of a folder."
         if missing := self.rules.__abstractmethods__:
             return f"{self.rules.__name__} lacks {', '.join(sorted(missing))}."
         for option in msgspec.structs.fields(self.options):
@@ -119,8 +125,10 @@ class Game:
 
     @cached_property
     def guide(self) -> Guide:
-        if self.texts:
-            return self.texts
+        shapes = shapes_of(self.view, self.you, self.actions)
+        return replace(self.texts or self._default_guide(), shapes=shapes)
+
+    def _default_guide(self) -> Guide:
         blurb, *more = paragraphs(self.rules.__doc__) or [""]
         rules = (Entry("rules", "How to play", "\n\n".join(more or [blurb])),) if blurb else ()
         fewest, most = self.seats

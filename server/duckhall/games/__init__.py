@@ -30,6 +30,13 @@ def with_quests(game: Game, folder: Path | None) -> Game:
     return game.with_quests(folder) if folder and game.with_quests else game
 
 
+def own_board(id: str) -> Path:
+    """The folder of the browser board of one of our games, which ships with the page."""
+    spec = find_spec("duckhall.web")
+    assert spec and spec.submodule_search_locations
+    return Path(spec.submodule_search_locations[0], id)
+
+
 def find_game(name: str, among: Mapping[str, Game] | None = None) -> Game:
     """The game that someone named, in any letter case. By default it is sought among all that are known."""
     games = _loaded if among is None else among

@@ -44,6 +44,7 @@ const FIRST_STEP = ".reach[tabindex='0'], .pick.ready, .tile.ready";
 
 /** @type {Mount<DuckgeonView>} */
 export function mount(root, { act, pace }) {
+  root.classList.add("duckgeon");
   const state = /** @type {State} */ ({});
   const enact = motion(root, pace, state, render);
   /** @type {Action | undefined} */

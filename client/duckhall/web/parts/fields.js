@@ -42,6 +42,18 @@ export function checkbox(label, text, checked, choose) {
 }
 
 /**
+ * A number or a text, which is chosen when the player leaves the field or presses Enter.
+ * @param {string} label
+ * @param {import("../dom.js").Props} props The input's type, value and bounds.
+ * @param {((typed: string) => void) | undefined} choose Without it, the value is only shown.
+ */
+export function entry(label, props, choose) {
+  /** @param {{ target: HTMLInputElement }} change */
+  const onchange = ({ target }) => target.reportValidity() && choose?.(target.value);
+  return h("label.field", {}, h("span", {}, label), h("input", { ...props, onchange, disabled: !choose }));
+}
+
+/**
  * One line of text and its button. Blank text is not submitted.
  * @param {import("../dom.js").Props | HTMLInputElement} field The input, or its properties.
  * @param {Child} button

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { recall, remember } from "../saved.js";
-import { checkbox, select } from "./fields.js";
+import { checkbox, entry, select } from "./fields.js";
 
 /** @import { Page } from "../main.js" */
 /** @import { Configure, Guide, Setting, Table } from "../protocol.js" */
@@ -18,6 +18,12 @@ function duration(seconds) {
   if (seconds === 0) return "No clock";
   if (seconds % 3600 === 0) return `${seconds / 3600} h`;
   return seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
+}
+
+/** @param {Setting} setting */
+function bounds({ least, most }) {
+  if (least == null) return most == null ? "" : `At most ${most}.`;
+  return most == null ? `At least ${least}.` : `From ${least} to ${most}.`;
 }
 
 /**
@@ -36,7 +42,7 @@ export const hasAutomaticClock = (room, table) =>
 export const missingChoices = (table, guide) =>
   (guide.settings ?? []).filter(({ id, choices = [] }) => {
     const value = Reflect.get(table.options, id);
-    return value && choices.length > 0 && !choices.some((choice) => choice.id === value);
+    return value && choices.length > 0 && !choices.some((choice) => choice.id === String(value));
   });
 
 /**
@@ -84,17 +90,26 @@ export function optionsPanel(page, room, table, guide) {
   /** @param {Setting} setting */
   function option(setting) {
     const { id, title, text, choices = [] } = setting;
-    const value = Reflect.get(table.options, id);
-    const choose = configure((value) => ({ options: { ...table.options, [id]: value } }));
-    if (choices.length === 0) return checkbox(title, text, Boolean(value), choose);
+    const value = Reflect.get(table.options, id) ?? setting.default ?? false;
+    const choose = configure((value) => {
+      const chosen = typeof setting.default === "number" ? Number(value) : value;
+      return { options: { ...table.options, [id]: chosen } };
+    });
+    if (choices.length === 0) {
+      if (typeof value === "boolean") return checkbox(title, text, value, choose);
+      const { least: min, most: max, step = "any" } = setting;
+      const kind = typeof value === "number" ? { type: "number", required: true, min, max, step } : {};
+      const note = [text, bounds(setting)].join(" ").trim();
+      return [entry(title, { ...kind, value }, choose), note && h("p.quiet", {}, note)];
+    }
     /** @type {[string, string][]} */
     const named = choices.map(({ id, title }) => [id, title]);
     if (missingChoices(table, guide).includes(setting)) {
       const gone = `The ${title.toLowerCase()} "${value}" is gone from this server. The host must pick another.`;
       return [select(title, [[value, `${value} (gone)`], ...named], value, choose), h("p.caution", {}, gone)];
     }
-    const chosen = choices.find((choice) => choice.id === value) ?? choices[0];
-    return [select(title, named, chosen.id, choose), h("p.quiet", {}, chosen.text)];
+    const chosen = choices.find((choice) => choice.id === String(value)) ?? choices[0];
+    return [select(title, named, chosen.id, choose), h("p.quiet", {}, chosen.text || text)];
   }
 
   const list = configure((/** @type {boolean} */ on) => ({ public: on }));

@@ -21,12 +21,15 @@ export function cardsOf(guide, options) {
   return cards;
 }
 
+/** @param {string} text */
+const paragraphs = (text) => text.split("\n\n").map((paragraph) => h("dd", {}, paragraph));
+
 /** @param {Entry[]} entries */
 const glossary = (entries) =>
   h(
     "dl.glossary",
     {},
-    entries.map(({ title, text }) => h("div", {}, h("dt", {}, title), h("dd", {}, text))),
+    entries.map(({ title, text }) => h("div", {}, h("dt", {}, title), paragraphs(text))),
   );
 
 /**
@@ -35,6 +38,7 @@ const glossary = (entries) =>
  * @param {Options} options
  */
 export function rulesButton(page, guide, options = {}) {
+  const cards = [...cardsOf(guide, options).values()];
   const rules = () =>
     dialogBody(
       page,
@@ -42,9 +46,8 @@ export function rulesButton(page, guide, options = {}) {
       h(
         "div.scroll.stack",
         { tabindex: 0, role: "region", "aria-label": "Rules" },
-        glossary(guide.rules),
-        h("h3", {}, "The cards"),
-        glossary([...cardsOf(guide, options).values()]),
+        guide.rules.length > 0 ? glossary(guide.rules) : h("p", {}, "This game's author wrote no rules."),
+        cards.length > 0 && [h("h3", {}, "The cards"), glossary(cards)],
       ),
     );
   return h("button.button.small", { onclick: () => page.showDialog(rules) }, "Rules");

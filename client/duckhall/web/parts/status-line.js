@@ -1,9 +1,8 @@
 // The line above a live board: whose turn it is, the clock, and what the viewer can do about it.
 
 import { h } from "../dom.js";
-import { name } from "../seats.js";
 import { verdict } from "./result.js";
-import { status } from "./table.js";
+import { status, whoseTurn } from "./table.js";
 
 /** @import { Page } from "../main.js" */
 /** @import { Room } from "../room.js" */
@@ -44,15 +43,16 @@ export function statusLine(page, room, stage, showResult) {
     const back = h("button.button.primary", { onclick: () => room.enter("join") }, "Take my seat back");
     return status(stage, { seat: room.seat, headline: "A bot is playing for you" }, back);
   }
-  const seat = stage.turn ?? 0;
-  const yours = Boolean(room.prompt) && !stage.busy;
+  // While seats decide at once, the others' moves are played without taking the prompt off the board.
+  const yours = room.prompt !== undefined && (!stage.busy || room.prompt.id === shown.prompt?.id);
+  const seat = yours ? room.seat : stage.turn;
   const mine = yours ? "Your turn" : "Playing…";
-  const headline = seat === room.seat ? mine : [name(shown.table, seat), "'s turn"];
+  const headline = seat !== undefined && seat === room.seat ? mine : whoseTurn(stage);
   const skip = h(
     "button.button.small.skip",
     { class: [room.prompt && "primary"], onclick: () => stage.hurry() },
     room.prompt ? "Skip to my turn" : "Skip",
   );
   const watching = room.seat === undefined && h("span.tag", {}, "Watching");
-  return status(stage, { seat, headline, yours }, stage.busy ? skip : watching, clock(page, room));
+  return status(stage, { seat, headline, yours }, stage.busy && !yours ? skip : watching, clock(page, room));
 }

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { duck } from "../duck.js";
 import { remember } from "../saved.js";
+import { name } from "../seats.js";
 import { chosenPace, SPEEDS } from "../stage.js";
 import { select } from "./fields.js";
 import { logPanel, story } from "./moves.js";
@@ -10,6 +11,17 @@ import { logPanel, story } from "./moves.js";
 /** @import { Child } from "../dom.js" */
 /** @import { Page } from "../main.js" */
 /** @import { Stage } from "../stage.js" */
+
+/**
+ * Who must decide, as a headline. It is empty if no one must.
+ * @param {Stage} stage
+ * @returns {Child}
+ */
+export function whoseTurn({ shown, turn }) {
+  const seats = shown?.waiting?.seats ?? [];
+  if (shown && turn !== undefined) return [name(shown.table, turn), "'s turn"];
+  return seats.length > 1 && `Waiting for ${seats.length} players`;
+}
 
 /**
  * @param {Stage} stage

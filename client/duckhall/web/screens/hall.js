@@ -1,6 +1,5 @@
 // The front page: the games, and every way into one.
 
-import { hasBoard } from "../boards.js";
 import { h } from "../dom.js";
 import { duck } from "../duck.js";
 import { devicesButton } from "../parts/devices.js";
@@ -60,7 +59,6 @@ export function hall(page) {
   function panels() {
     const yours = rooms?.yours ?? [];
     const open = (rooms?.open ?? []).filter(({ room }) => !yours.some((one) => one.room === room));
-    const guides = page.guides.filter(({ id }) => hasBoard(id));
     const noneOpen = h("p.quiet", {}, "None just now. Make a room and list it here, or take a quick match.");
     return [
       yours.length > 0 &&
@@ -68,7 +66,7 @@ export function hall(page) {
       h(
         "div.games",
         {},
-        guides.map((guide) => gameCard(page, guide, sit)),
+        page.guides.map((guide) => gameCard(page, guide, sit)),
       ),
       h(
         "section.panel.stack.rooms",

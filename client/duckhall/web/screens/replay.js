@@ -6,8 +6,8 @@ import { logPicker, select } from "../parts/fields.js";
 import { errorScreen, loading, topBar } from "../parts/layout.js";
 import { verdict } from "../parts/result.js";
 import { rulesButton } from "../parts/rules.js";
-import { status, table } from "../parts/table.js";
-import { name, nameOf } from "../seats.js";
+import { status, table, whoseTurn } from "../parts/table.js";
+import { nameOf } from "../seats.js";
 import { Stage, sceneOf } from "../stage.js";
 
 /** @import { Page, Screen } from "../main.js" */
@@ -178,7 +178,7 @@ export function replay(page, source) {
     const guide = page.guides.find(({ id }) => id === shown?.table.game);
     if (!shown || !guide) return loading(page);
     const seat = shown.outcome ? shown.outcome.winners[0] : stage.turn;
-    const turn = seat == null ? "The log ends here" : [name(shown.table, seat), "'s turn"];
+    const turn = whoseTurn(stage) || "The log ends here";
     const { check } = frames[0];
     const claim = check?.result === "failed" && "Unproven: ";
     const headline = shown.outcome ? [claim, verdict(guide, shown.table, shown.outcome)] : turn;

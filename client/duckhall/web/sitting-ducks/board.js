@@ -25,6 +25,7 @@ const actionOf = ({ action }) => /** @type {Action} */ (action);
 
 /** @type {Mount<SittingDucksView>} */
 export function mount(root, { act, pace }) {
+  root.classList.add("sitting-ducks");
   /** @type {Scene<SittingDucksView>} */
   let scene;
   /** The line of the scene, before any rearranging. @type {Piece[]} */

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from duckhall.engine import Game
+from duckhall.games import own_board
 from duckhall.protocol import Code, Refused
 from duckhall.protocol.duckgeon.texts import GUIDE, QUESTS
 from duckhall.protocol.duckgeon.types import TYPES
@@ -48,6 +49,7 @@ def duckgeon_with(own: Mapping[str, Quest]) -> Game:
         tell=TYPES.event_words,
         label=TYPES.action_words,
         texts=replace(GUIDE, settings=(replace(GUIDE.settings[0], choices=choices),)),
+        board=own_board(GUIDE.id),
         sample=sample,
         bots={"greedy": greedy, "search": search},
         content_type=Quest,

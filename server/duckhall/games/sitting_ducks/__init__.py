@@ -1,6 +1,7 @@
 """Sitting Ducks, by Keith Meyers."""
 
 from duckhall.engine import Game
+from duckhall.games import own_board
 from duckhall.protocol.sitting_ducks.texts import GUIDE
 from duckhall.protocol.sitting_ducks.types import TYPES
 
@@ -25,6 +26,7 @@ game = Game(
     tell=TYPES.event_words,
     label=TYPES.action_words,
     texts=GUIDE,
+    board=own_board(GUIDE.id),
     sample=sample,
     bots={"greedy": greedy, "search": search},
 )

@@ -24,6 +24,7 @@ from ..lobby.directory import find_room
 from ..lobby.standings import ladder_game, standings
 from ..ops.fairness import current_owner
 from ..rooms.state import RoomState
+from .boards import board_routes, board_urls
 from .replays import Replays
 from .spool import Spool
 
@@ -56,7 +57,10 @@ class _LadderQuery(Struct):
 
 def routes(lobby: Lobby, replays: Replays, render_metrics: Callable[[], bytes]) -> list[BaseRoute]:
     async def games(request: Request) -> Response:
-        guides = [replace(game.guide, bots=tuple(bots_of(game))) for game in lobby.games.values()]
+        guides = [
+            replace(game.guide, bots=tuple(bots_of(game)), **board_urls(game))
+            for game in lobby.games.values()
+        ]
         return Response(encode(guides), media_type="application/json")
 
     async def health(request: Request) -> Response:
@@ -95,6 +99,7 @@ def routes(lobby: Lobby, replays: Replays, render_metrics: Callable[[], bytes]) 
         Route("/metrics", metrics),
         Route("/rooms/{code}/log", room_log),
         Route("/replay", replays.post, methods=["POST"]),
+        *board_routes(lobby.games.values()),
         Mount("/", StaticFiles(directory=next(iter(web.__path__)), html=True)),
     ]
 

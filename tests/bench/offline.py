@@ -9,7 +9,7 @@ from .report import medians, table, take_turns
 
 
 def arena(scale):
-    bots = ["random"] * 4
+    bots = [PEERS / "random_bot.py"] * 4
     return output(*DUCKHALL, "arena", "sitting-ducks", *bots, "--games", 600 * scale, "--jobs", 1, "--json")
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from typing import Annotated, Any, Self
+from operator import attrgetter
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from msgspec import Meta, Struct
 
@@ -33,9 +34,13 @@ class Sparse(Value, frozen=True, omit_defaults=True):
 class Tagged(Value, frozen=True, tag=_snake_case):
     """A value whose JSON names its class, in snake case, under `type`."""
 
-    @property
-    def type(self) -> str:
-        return str(self.__struct_config__.tag)
+    if TYPE_CHECKING:
+
+        @property
+        def type(self) -> str: ...
+
+    else:
+        type = property(attrgetter("__struct_config__.tag"))  # bots read it constantly, and this runs in C
 
 
 class Frame(Tagged, frozen=True, omit_defaults=True):

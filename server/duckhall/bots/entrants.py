@@ -56,11 +56,12 @@ class _PythonPlayer:
         self._bot: Callable[[Turn], Any] | None = None
 
     def __call__(self, turn: Turn) -> Any:
-        if self._imports:
+        if self._imports is not None:
             self._imports.activate()
-        if self._bot is None:
-            self._bot = self._target() if isinstance(self._target, type) else self._target
-        return self._bot(turn)
+        bot = self._bot
+        if bot is None:
+            bot = self._bot = self._target() if isinstance(self._target, type) else self._target
+        return bot(turn)
 
     def ended(self, seat: int, outcome: Outcome) -> Any:
         if self._bot is not self._target and (ended := getattr(self._bot, "ended", None)):

@@ -4,10 +4,11 @@ import os
 import sys
 from pathlib import Path
 from types import ModuleType
-from typing import ClassVar
 
 UNIQUE = "_bot_"
 """Begins the name of a module that no other bot could ask for, so it is never swapped out."""
+
+_active: Imports | None = None
 
 
 class Imports:
@@ -17,37 +18,32 @@ class Imports:
     Installed libraries are shared.
     """
 
-    active: ClassVar[list[Imports]] = []
-    """The one in force, if any. It is a list because setting a class's attribute slows every use of it."""
-
     def __init__(self, folder: Path) -> None:
-        self._shared = [entry for entry in sys.path if not (self.active and self.active[0]._added(entry))]
+        self._shared = [entry for entry in sys.path if not (_active and _active._added(entry))]
         self._path = [str(folder), *self._shared]
         self._folder = folder
         self._modules: dict[str, ModuleType] = {}
         self._seen: set[str] = set()
-        self._others = 0
-        """How many modules there were besides this bot's, at the last count."""
+        self._others = self._count = 0
+        """How many modules there were without this bot's and with them. A change shows an import."""
 
     def activate(self) -> None:
-        active, modules = self.active, sys.modules
-        if active:
-            last = active[0]
-            if last is self:
-                return
+        global _active
+        last, modules = _active, sys.modules
+        if last is self:
+            return
+        if last is not None:
             last._path = sys.path
-            if len(modules) != last._others + len(last._modules):
+            if len(modules) != last._count:
                 last._claim_new_modules()
             for name in last._modules:
                 modules.pop(name, None)
-            active[0] = self
-        else:
-            active.append(self)
+        _active, sys.path = self, self._path
         if len(modules) != self._others:
             self._seen, self._others = set(modules), len(modules)
+            self._count = len(modules.keys() | self._modules.keys())
         if self._modules:
             modules |= self._modules
-        sys.path = self._path
 
     def _added(self, entry: str) -> bool:
         return entry not in self._shared
@@ -62,7 +58,7 @@ class Imports:
         own = {name for name, module in new.items() if "." not in name and self._owns(module, folders)}
         self._modules = {name: module for name, module in new.items() if name.partition(".")[0] in own}
         self._seen |= new.keys() - self._modules.keys()
-        self._others = len(sys.modules) - len(self._modules)
+        self._others, self._count = len(sys.modules) - len(self._modules), len(sys.modules)
 
     def _owns(self, module: ModuleType, folders: set[Path]) -> bool:
         spec = getattr(module, "__spec__", None)

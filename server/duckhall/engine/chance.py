@@ -4,6 +4,8 @@ import secrets
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b, sha256
 
+_from_bytes = int.from_bytes
+
 
 def new_seed() -> str:
     return secrets.token_hex(32)
@@ -17,7 +19,7 @@ def seed_hash(seed: str) -> str:
 class Chance:
     """Each draw is a keyed hash of (prompt, draw number), so no draw tells of another."""
 
-    __slots__ = ("_draw", "_keyed", "_prompt", "_seat")
+    __slots__ = ("_draw", "_keyed", "_prompt", "_seat", "_stem")
 
     def __init__(self, seed: str) -> None:
         # The key must not be computable from the announced hash.
@@ -27,17 +29,21 @@ class Chance:
     def begin(self, prompt: int, seat: int | None = None) -> None:
         """Go to the draws of a prompt, or of one of the seats that answer it at once."""
         self._prompt = prompt
-        self._seat = b"" if seat is None else b"/%d" % seat
+        self._seat = seat
         self._draw = 0
 
     def below(self, limit: int) -> int:
         """A whole number from 0 to `limit - 1`, each as likely."""
+        if not self._draw:  # all of a prompt's draws begin alike, so that part is hashed once
+            self._stem = self._keyed.copy()
+            seat = b"" if self._seat is None else b"/%d" % self._seat
+            self._stem.update(b"%d%b:" % (self._prompt, seat))
         while True:
-            keyed = self._keyed.copy()
-            keyed.update(b"%d%b:%d" % (self._prompt, self._seat, self._draw))
+            keyed = self._stem.copy()
+            keyed.update(b"%d" % self._draw)
             self._draw += 1
-            number = int.from_bytes(keyed.digest())
-            if number >= 2**64 % limit:
+            number = _from_bytes(keyed.digest())
+            if number >= limit or number >= 2**64 % limit:
                 return number % limit
 
     def die(self, sides: int = 6) -> int:

@@ -1,7 +1,6 @@
 """One game in play. The server, the arena and replay all drive this."""
 
 from collections.abc import Sequence
-from itertools import islice
 from typing import Any, Self
 
 from duckhall.protocol import (
@@ -42,6 +41,8 @@ class Match:
         "_chance",
         "_changes",
         "_histories",
+        "_public",
+        "_settles",
         "_shared",
         "_start",
         "_takes_turns",
@@ -84,6 +85,8 @@ class Match:
         """Where each seat's latest action is in its history."""
         self._actions: dict[int, tuple[Action, ...]] = {}
         self._shared = self._takes_turns = False
+        self._public = game.public_events
+        self._settles = type(rules).settle is not Rules.settle
         self._chance = Chance(seed)
         self._changes: Changes | None = None
 
@@ -140,18 +143,26 @@ class Match:
 
     def play(self, seat: int, action: Any) -> list[Fact]:
         """Answer the open prompt for a seat. A refused action changes nothing, and uses no chance."""
-        if action not in (self._actions.get(seat) or self.actions(seat)):
+        if action not in self.actions(seat):
             action = self._unlisted(seat, action)
-        rules, chance, step = self.rules, self._chance, self._begin(seat)
+        return self.play_legal(seat, action)
+
+    def play_legal(self, seat: int, action: Action) -> list[Fact]:
+        """`play`, for an action that the caller took from the seat's `actions`."""
+        rules, chance, step, played = self.rules, self._chance, self._begin(seat), Played(seat, action)
         # Where seats decide at once, each has chance of its own, so the order of their acts changes nothing.
         chance.begin(self.prompt, seat if self._shared else None)
-        self._record(step, (Played(seat, action),))
+        step.append(played)
+        if self._histories:
+            self._route(played)
+        else:
+            self.history.append(played)
+        rules.apply(played)
         self._record(step, rules.resolve(seat, action, chance))
-        if len(self.awaited) == 1 and not self.ending:
+        if self._settles and len(self.awaited) == 1 and self.ending is None:
             if self._shared:
                 chance.begin(self.prompt)
-            if facts := rules.settle(chance):
-                self._record(step, facts)
+            self._record(step, rules.settle(chance))
         self._advance(seat)
         return step
 
@@ -184,7 +195,7 @@ class Match:
 
     def turn(self, seat: int, room: str = "", ms_left: int | None = None) -> Turn:
         """The open prompt, as a bot in a seat sees it."""
-        rules, history = self.rules, self._history_of(seat)
+        rules, history = self.rules, self._histories[seat] if self._histories else self.history
         return Turn(
             rules.view(),
             rules.you(seat),
@@ -244,18 +255,18 @@ class Match:
         return step
 
     def _record(self, step: list[Fact], facts: Facts | None) -> None:
-        apply, public, history = self.rules.apply, self.game.public_events, self.history
-        for fact in islice(facts or (), MAX_FACTS + 1):
+        rules, public, history = self.rules, self._public, self.history
+        for fact in facts or ():
             step.append(fact)
             if type(fact) in public:
                 history.append(fact)  # type: ignore[arg-type]
             else:
                 self._route(fact)
-            apply(fact)
-            if self.ending:
+            rules.apply(fact)
+            if self.ending is not None:
                 break
-        if len(step) > MAX_FACTS:
-            raise BrokenRules(f"One step yielded over {MAX_FACTS:,} facts.")
+            if len(step) > MAX_FACTS:
+                raise BrokenRules(f"One step yielded over {MAX_FACTS:,} facts.")
 
     def _route(self, fact: Fact) -> None:
         """Tell a fact to its audience, and follow the turn and the end."""
@@ -272,7 +283,7 @@ class Match:
             self.history += seen_by((fact,), None)
             for seat, history in enumerate(self._histories):
                 history += seen_by((fact,), seat)
-        elif isinstance(fact, Event):
+        elif type(fact) is TurnBegan or isinstance(fact, Event):
             self.history.append(fact)
 
     def _advance(self, seat: int | None) -> None:

@@ -1,7 +1,7 @@
 """Every card as one value, so that leaving out a part of one is an error."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from duckhall.engine import Chance, Facts
@@ -26,18 +26,11 @@ class Card:
     lack: str
     """Why it has no play, when it has none."""
     rulebook_lack: str = ""
-    _legal: dict[tuple[tuple[int, ...], bool], tuple[a.Action, ...]] = field(default_factory=dict, init=False)
 
     def legal(self, pond: Pond) -> tuple[a.Action, ...]:
         """Its plays in this position."""
-        key = pond.targets, pond.rulebook
-        found = self._legal.get(key)
-        if found is None:
-            objection = self.objection
-            found = tuple([play for play in self.plays if not objection(pond, play)])
-            if objection in legality.BY_TARGETS_ALONE:
-                self._legal[key] = found
-        return found
+        objection = self.objection
+        return tuple([play for play in self.plays if not objection(pond, play)])
 
 
 def _on(action: Callable[[int], a.Action], spaces: Iterable[int] = _ALL) -> tuple[a.Action, ...]:

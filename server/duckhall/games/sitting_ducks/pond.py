@@ -86,13 +86,14 @@ def _untarget(pond: Pond, space: int | None) -> None:
 
 
 def _played(pond: Pond, event: Played) -> None:
-    hand = pond.hands[event.seat].hand
-    place = hand.index(pond.discard(event.action))
-    pond.hands[event.seat] = SittingDucksYou(event.seat, hand[:place] + hand[place + 1 :])
+    seat, hand = event.seat, [*pond.hands[event.seat].hand]
+    hand.remove(pond.discard(event.action))
+    pond.hands[seat] = SittingDucksYou(seat, tuple(hand))
 
 
 def _drew(pond: Pond, event: e.Drew) -> None:
-    pond.hands[event.seat] = SittingDucksYou(event.seat, (*pond.hands[event.seat].hand, pond.pile.pop(0)))
+    seat = event.seat
+    pond.hands[seat] = SittingDucksYou(seat, pond.hands[seat].hand + (pond.pile.pop(0),))  # noqa: RUF005
 
 
 def _turn_began(pond: Pond, event: TurnBegan) -> None:

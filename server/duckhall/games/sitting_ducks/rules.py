@@ -14,6 +14,7 @@ from duckhall.protocol.sitting_ducks.view import Unplayable
 
 from .cards import CARDS, DECK
 from .effects import deal_line, end_dive
+from .legality import BY_TARGETS_ALONE
 from .pond import HAND_SIZE, DrawPile, Pond
 
 MAX_TURNS = 2000
@@ -95,14 +96,21 @@ class SittingDucks(Pond):
         """One pass finds both the plays and the hints. It holds until the hand is played."""
         you = self.hands[self.seat]
         if self._offered[0] is not you:
-            cards = dict.fromkeys(you.hand)
+            known = _known_plays(self.targets, self.rulebook)
             found: tuple[a.Action, ...] = ()
             hints: tuple[Unplayable, ...] = ()
-            for card in cards:
-                if ways := CARDS[card].legal(self):
+            cards = dict.fromkeys(you.hand)
+            for name in cards:
+                ways = known.get(name)
+                if ways is None:
+                    card = CARDS[name]
+                    ways = card.legal(self)
+                    if card.objection in BY_TARGETS_ALONE:
+                        known[name] = ways
+                if ways:
                     found += ways
                 else:
-                    hints += (_lack(card, self.rulebook),)
+                    hints += (_lack(name, self.rulebook),)
             self._offered = you, found or tuple(map(a.Discard, cards)), hints
         return self._offered
 
@@ -116,6 +124,12 @@ class SittingDucks(Pond):
         scores = [(alive, fell.get(seat, 0)) for seat, alive in enumerate(self.ducks)]
         places = tuple(1 + sum(other > score for other in scores) for score in scores)
         return Ended(tuple(seat for seat, place in enumerate(places) if place == 1), places)
+
+
+@cache
+def _known_plays(targets: tuple[int, ...], rulebook: bool) -> dict[str, tuple[a.Action, ...]]:
+    """By card, the plays found so far that follow from these targets alone."""
+    return {}
 
 
 @cache

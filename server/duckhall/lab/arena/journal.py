@@ -10,7 +10,10 @@ ENDED = b"ended"
 
 
 class Journal:
-    """A mapped file, so a note costs no system call. A worker writes it, and the pool watches it."""
+    """A mapped file, so a note costs no system call. A worker writes it, and the pool watches it.
+
+    Its first line is the game's place in its batch.
+    """
 
     def __init__(self, path: Path) -> None:
         with path.open("a+b") as file:

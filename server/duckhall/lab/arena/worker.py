@@ -26,7 +26,7 @@ _STAND_IN = PythonBot(random)
 def serve(
     contest: Contest, hung: Mapping[str, BotError], pipe: Connection, journal_path: Path, stack_path: Path
 ) -> None:
-    """Load the bots, and answer each job with a score or a fault, until the job is None.
+    """Load the bots, and answer each batch of jobs with their scores and faults, until one is empty.
 
     It sends how many bots it has loaded before the first and after each. Those in `hung` never finished
     loading before, so they fail every game instead.
@@ -51,10 +51,13 @@ def serve(
                         PythonBot(partial(_fail, hung[name])) if name in hung else load_entrant(name, game)
                     )
                 pipe.send(len(entrants))
-                while job := pipe.recv():
-                    result = play(contest, job, entrants, journal)
-                    journal.clear()
-                    pipe.send(result)
+                while jobs := pipe.recv():
+                    results = []
+                    for index, job in enumerate(jobs):
+                        journal.note(b"%d\n" % index)
+                        results.append(play(contest, job, entrants, journal))
+                        journal.clear()
+                    pipe.send(results)
         except DuckhallError as error:
             pipe.send(DuckhallError(str(error)))
         finally:

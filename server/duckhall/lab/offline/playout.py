@@ -9,7 +9,7 @@ from duckhall.bots.entrants import Player
 from duckhall.bots.faults import BotError
 from duckhall.bots.hosting import awaited, checked
 from duckhall.engine import BrokenRules, Match
-from duckhall.protocol import Action, DuckhallError, Outcome, Refused
+from duckhall.protocol import Action, DuckhallError, Outcome, Refused, Turn
 from duckhall.protocol.codec import encode
 
 MAX_MOVES = 200_000
@@ -32,17 +32,23 @@ def play_out(
 
     `note` is given a line for each action, from which `retrace` can play the match again.
     """
+    bots = [player.__call__ for player in players]  # a bound method is the quicker to call
     for _ in range(MAX_MOVES):
         if not match.awaited:
             return None
         seat = match.awaited[0]
-        if stop := ask(match, players[seat], seat, room, ms_left, note):
+        if stop := ask(match, bots[seat], seat, room, ms_left, note):
             return stop
     raise BrokenRules(f"A game of {match.game.title} has not ended after {MAX_MOVES:,} moves.")
 
 
 def ask(
-    match: Match, player: Player, seat: int, room: str, ms_left: int | None = None, note: Note = len
+    match: Match,
+    player: Callable[[Turn], object],
+    seat: int,
+    room: str,
+    ms_left: int | None = None,
+    note: Note = len,
 ) -> Stop | None:
     """Ask a bot for its action, and play it."""
     turn = match.turn(seat, room, ms_left)
@@ -57,7 +63,10 @@ def ask(
         return Stop(seat, BotError.raised(error))
     note(b"%d\n" % index if index >= 0 else encode(action) + b"\n")
     try:
-        match.play(seat, action)
+        if index < 0:
+            match.play(seat, action)
+        else:
+            match.play_legal(seat, action)
     except Refused as refusal:
         return Stop(seat, BotError.illegal(action, refusal), (seat, action))
     return None

@@ -1,5 +1,6 @@
 """Races, rollback and faults in a room's commit loop, without sockets."""
 
+import asyncio
 from time import time
 
 import pytest
@@ -165,6 +166,18 @@ async def test_a_backlog_waits_for_a_client_that_is_not_reading():
     slow.congested = False
     await server.settle(lambda: len(slow.seqs) == 101)
     assert slow.updates == quick.updates
+
+
+async def test_asking_again_replaces_a_backlog_that_is_waiting():
+    server = Server(dealt(time(), moves=100))
+    client, room, tasks = await server.enter(), server.room, len(asyncio.all_tasks())
+    client.congested = True
+    for _ in range(50):
+        await room.commits.read(lambda _: room.admit(client, "enter", False, 0))
+        await server.settle()
+    await server.settle()
+    assert len(asyncio.all_tasks()) == tasks + 1
+    room.release(client)
 
 
 async def test_a_crowd_is_written_to_in_its_own_turns_and_the_players_at_once():

@@ -20,6 +20,7 @@ from tests.logs.golden import golden, play
 from tests.rigs.redis import RedisProcess
 from tests.rigs.waiting import PATIENCE, wait_for
 from tests.rigs.wire import fetch, step
+from tests.server import tally
 
 DUCKS = golden("sitting-ducks")[0].read_bytes()
 addresses = (f"2001:db8:{number:x}::1" for number in count(1))
@@ -174,6 +175,20 @@ async def test_a_remove_that_is_sent_again_spares_the_newcomer(visit, how):
     assert await newcomer.refusal("join", room=room) is None
     await host.ask("remove", room=room, seat=1)
     assert await newcomer.refusal("join", room=room) == "removed"
+
+
+async def test_a_game_that_raises_harms_only_its_room_and_loses_nothing(wires):
+    with ServerProcess("--game", tally.__file__) as server:
+        mover, _ = await wires.table(server, server, game="tally", options={"fault": "resolve"})
+        others = await wires.table(server, server)
+        assert await mover.refusal("act", **mover.move(1)) == "internal"
+        await step(others)
+        assert (await mover.ask("act", **mover.move(0)))["view"]["total"] == 1
+        server.kill()
+        server.start()
+        back = await wires(server, token=mover.token)
+        await back.enter("join", room=mover.room)
+        assert (back.last["seq"], back.last["view"]["total"]) == (3, 1)
 
 
 def test_replies_that_no_one_reads_wait_on_disk_up_to_a_quota(server, dial):

@@ -1,12 +1,15 @@
 """A room's past updates, for clients that resume or come late. A game is folded once for all of them."""
 
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
+from duckhall.protocol import Refused
 from duckhall.protocol.codec import encode
 
+from ..ops.fairness import Scheduler
 from .broadcast import Follower
+from .commits import CommitLoop
 from .state import RoomState
 from .updates import update_for
 
@@ -56,30 +59,60 @@ class BacklogCache:
 class Backlog:
     """One follower's way through a room's past. Keys hold marks, so none matches in another history."""
 
-    def __init__(self, cache: BacklogCache, follower: Follower, after: int) -> None:
-        self.sent = after
+    def __init__(self, cache: BacklogCache, commits: CommitLoop, follower: Follower, after: int) -> None:
+        self._sent = after
         """The `seq` of the last update that the follower has."""
-        self.first = True
+        self._first = True
         """No update has been sent yet, so the next must have the table."""
         self._cache = cache
+        self._commits = commits
         self._follower = follower
         self._folded: RoomState | None = None
         """How far its own folding has come, in case the cache has let that go."""
 
-    def send_some(self, room: RoomState, upto: int) -> None:
-        """Send some of the updates as far as `upto`, or work toward them. It folds at most one page."""
-        start = self.sent - self.sent % PAGE_STEPS
+    async def send(self, scheduler: Scheduler, go_live: Callable[[RoomState, bool], None]) -> None:
+        """Send all but the latest update, in the client's turns and as fast as it reads.
+
+        `go_live` is then called with the committed state, and whether the table has yet to be sent.
+        """
+        follower, commits, client = self._follower, self._commits, self._follower.client
+
+        def finish(state: RoomState) -> None:
+            """The last stretch is sent from a job, so that no step can come between it and going live."""
+            for _ in range(PAGE_STEPS):
+                if commits.seq - self._sent <= 2 * PAGE_STEPS:
+                    self._send_some()
+            if follower.backlog and self._sent == commits.seq - 1:
+                go_live(state, self._first)
+
+        while follower.backlog:
+            await client.drained()
+            await scheduler.run((client.address, client.player), self._send_some)
+            left = commits.seq - self._sent
+            if left == 1 or (left <= PAGE_STEPS and not self._first):
+                try:
+                    await commits.read(finish)
+                except Refused as refusal:
+                    if not refusal.code.retryable:
+                        raise
+
+    def _send_some(self) -> None:
+        """Send some more updates, or work toward them. It folds at most one page."""
+        room, upto = self._commits.state, self._commits.seq - 1
+        if self._sent >= upto or self._follower.client.congested or not self._follower.backlog:
+            return
+        start = self._sent - self._sent % PAGE_STEPS
         page = self._page(room, start, min(start + PAGE_STEPS, upto))
         batch: list[bytes] = []
         size = 0
-        for update, missing_table in page[self.sent - start :]:
-            if self.first and missing_table:
+        for update, missing_table in page[self._sent - start :]:
+            if self._first and missing_table:
                 update = b'%b,"table":%b}' % (update[:-1], missing_table)
-            self.first, self._folded = False, None
+            self._first, self._folded = False, None
             batch.append(update)
             if (size := size + len(update)) > WRITE_BYTES:
                 break
-        self.sent += len(batch)
+        self._sent += len(batch)
         self._follower.client.write_all(batch)
 
     def _page(self, room: RoomState, start: int, end: int) -> list[_Past]:

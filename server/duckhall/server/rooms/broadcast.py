@@ -1,5 +1,6 @@
 """The clients that follow a room on this server, and the sending of its updates to them."""
 
+import asyncio
 from typing import Protocol
 
 import structlog
@@ -53,7 +54,7 @@ class Client(Protocol):
 class Follower:
     """One client in one room."""
 
-    __slots__ = ("client", "live", "playing", "seat")
+    __slots__ = ("backlog", "client", "live", "playing", "seat")
 
     def __init__(self, client: Client, playing: bool) -> None:
         self.client = client
@@ -62,6 +63,12 @@ class Follower:
         self.seat: int | None = None
         self.live = False
         """False while it is being sent a backlog."""
+        self.backlog: asyncio.Task[None] | None = None
+
+    def stop_backlog(self) -> None:
+        if self.backlog:
+            self.backlog.cancel()
+            self.backlog = None
 
     def find_seat(self, table: Table) -> None:
         self.seat = table.seat_of(self.client.player) if self.playing else None

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Collection
-from contextlib import suppress
+from functools import partial
 from time import monotonic
 
 import structlog
@@ -15,18 +15,16 @@ from ..ops.metrics import COMMIT_SAMPLE
 from ..storage.store import ARRIVED, MOVED, SPOKE, Store
 from . import absence, seating
 from .absence import Absences
-from .backlog import PAGE_STEPS, Backlog
+from .backlog import Backlog
 from .broadcast import Audience, Client, Follower
 from .chat import Chat
 from .clock import Clock
 from .commits import CommitLoop, Job
+from .listing import Listing
 from .presence import PresenceTracker
 from .services import Services
 from .state import RoomState
 from .timer import Timer
-
-ADVERTISE_SECONDS = 5
-"""A listed room renews its entry at most this often."""
 
 log = structlog.get_logger()
 
@@ -77,8 +75,7 @@ class Room:
         self._leading = False
         """This server committed the last step."""
         self._services = services
-        self._advert = b""
-        self._advertised_at = 0.0
+        self._listing = Listing(services)
         self.used_at = 0.0
         self.audience = Audience()
         self.commits = CommitLoop(code, services.games, services.store, services.scheduler, self, Clock())
@@ -123,6 +120,8 @@ class Room:
     ) -> None:
         """Answer a request to enter, and bring the client up to date. Call it only from a job."""
         state, seq = self.commits.state, self.commits.seq
+        if client in self.audience:
+            self.audience[client].stop_backlog()
         follower = self.audience[client] = Follower(client, playing)
         follower.find_seat(state.table)
         if (follower.seat is not None) != self.timer.conditions.attended:
@@ -137,47 +136,25 @@ class Room:
         elif after is None or reset or after == seq - 1:
             self._go_live(follower, state, first=True)
         else:
-            self._services.tasks.spawn(self._send_backlog(follower, after))
+            self._send_backlog(follower, after)
         client.write_all(self.chat.lines)
         self._announce(changed=True)
         self.timer.schedule(state)
 
-    async def _send_backlog(self, follower: Follower, after: int) -> None:
-        """Send the updates since `after` in the client's turns, as fast as it reads, and then go live."""
-        commits, client, scheduler = self.commits, follower.client, self._services.scheduler
-        backlog, owner = Backlog(self._services.backlogs, follower, after), (client.address, client.player)
+    def _send_backlog(self, follower: Follower, after: int) -> None:
+        backlog = Backlog(self._services.backlogs, self.commits, follower, after)
 
-        def behind() -> bool:
-            return self.audience.get(client) is follower and not follower.live
-
-        def send_some() -> None:
-            if behind() and backlog.sent < commits.seq - 1 and not client.congested:
-                backlog.send_some(commits.state, commits.seq - 1)
-
-        def finish(state: RoomState) -> None:
-            """The last stretch is sent from a job, so that no step can come between it and going live."""
-            for _ in range(PAGE_STEPS):
-                if commits.seq - backlog.sent <= 2 * PAGE_STEPS:
-                    send_some()
-            if behind() and backlog.sent == commits.seq - 1:
-                self._go_live(follower, state, backlog.first)
-
-        while behind():
+        async def send() -> None:
             try:
-                await client.drained()
-                await scheduler.run(owner, send_some)
-                if (
-                    behind()
-                    and (left := commits.seq - backlog.sent) <= PAGE_STEPS
-                    and (left == 1 or not backlog.first)
-                ):
-                    await commits.read(finish)
-            except Exception as error:
-                if not (isinstance(error, Refused) and error.code.retryable):
-                    return self._give_up_on(follower)
+                await backlog.send(self._services.scheduler, partial(self._go_live, follower))
+            except Exception:
+                self._give_up_on(follower)
+
+        follower.backlog = self._services.tasks.spawn(send())
 
     def _go_live(self, follower: Follower, state: RoomState, first: bool, reset: bool = False) -> None:
         """Send the latest step, and every later one as it comes."""
+        follower.stop_backlog()
         try:
             follower.send_update(state, self.timer.waiting(state), first, reset)
             follower.live = True
@@ -195,6 +172,7 @@ class Room:
     def release(self, client: Client) -> None:
         """Stop sending to a client."""
         follower = self.audience.pop(client)
+        follower.stop_backlog()
         self.used_at = monotonic()
         client.unfollow(self.code)
         self.presence.announce(changed=True)
@@ -277,7 +255,7 @@ class Room:
     def _after_step(self, state: RoomState) -> None:
         self.over = state.over
         while self.audience.missed:
-            self._services.tasks.spawn(self._send_backlog(self.audience.missed.pop(), self.commits.seq - 1))
+            self._send_backlog(self.audience.missed.pop(), self.commits.seq - 1)
         if state.last.table and self.audience:
             self._pause_or_resume(state)
             asyncio.get_running_loop().call_soon(self.presence.announce)  # once whoever sat is admitted
@@ -298,19 +276,7 @@ class Room:
 
     def _announce(self, changed: bool = False) -> None:
         self.presence.announce(changed)
-        if self.commits.state.listed:
-            self._advertise(self.commits.state.table.host)
-
-    def _advertise(self, host: str) -> None:
-        """Keep the room in the public list while a player is in it, on its host's account if possible."""
-        seated = [follower.client for follower in self.audience.seated()]
-        if not seated or monotonic() - self._advertised_at < ADVERTISE_SECONDS:
-            return
-        client = next((one for one in seated if one.player == host), seated[0])
-        with suppress(Refused):
-            self._services.limits.listings.spend(client.address, client.player)
-            self._advert = self._services.store.advertise(self.code, client.address, host)
-            self._advertised_at = monotonic()
+        self._listing.update(self.commits.state, self.audience)
 
     def _on_peers(self, peers: list[bytes], arrived: bool) -> None:
         if arrived:  # until now, no one knew to notify this server
@@ -325,11 +291,7 @@ class Room:
     def _update_indexes(self, state: RoomState) -> None:
         """Bring the indexes into line with the last step. If this is lost, their next reader does it."""
         store, step = self._services.store, state.last
-        if state.listed:
-            self._advertise(state.table.host)
-        elif self._advert:
-            store.withdraw(self._advert)
-            self._advert, self._advertised_at = b"", 0.0
+        self._listing.update(state, self.audience)
         if step.removed:
             store.forget(step.removed, self.code)
             self.presence.announce(changed=True)

@@ -6,22 +6,9 @@ from duckhall.lab.process import ServerProcess
 from tests.browsers.network import Network
 from tests.browsers.page import Page
 from tests.browsers.webdriver import WINDOW, firefox, webkit
+from tests.web.quests import ONE_ROOM
 
 BROWSERS = [pytest.param(one, marks=pytest.mark.xdist_group(one.__name__)) for one in (webkit, firefox)]
-QUEST = '''
-format = 1
-title = "Short"
-booster = { end = 4, every = 2 }
-duckthulhu = { quack = 1, fatty = 4, lives = 3 }
-
-[[rooms]]
-title = "The Cellar"
-map = """
-@ @ . . D D
-@ @ . . D D
-@ @ . | . #
-"""
-'''
 
 
 @pytest.fixture(scope="session")
@@ -33,7 +20,7 @@ def network():
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     quests = tmp_path_factory.mktemp("quests")
-    (quests / "short.toml").write_text(QUEST)
+    (quests / "short.toml").write_text(ONE_ROOM)
     with ServerProcess("--quests", str(quests), "--no-rate-limits") as server:
         yield server
 

@@ -103,4 +103,4 @@ def test_leaving_a_finished_game_frees_the_seat_kept_in_its_rematch(visit, duckh
     expect(button(bo, "Join the rematch")).to_be_visible()
     button(bo, "Close").click()
     button(bo, "Leave").click()
-    expect(ada.locator(".seats li").nth(1)).to_contain_text("Free. Add a bot?")
+    expect(ada.locator(".seats li").nth(1)).to_contain_text("Add a bot")

@@ -12,8 +12,11 @@ MARKUP = "<img src=x onerror=alert(1)>🦆{0}"
 RIGHT_TO_LEFT = "\u202eبطة \x1b[31m" + "W" * 28
 
 
-def test_the_way_to_a_first_game_is_small_and_from_this_host_alone(visit, duckhall_server):
-    page = against_bots(visit, duckhall_server.http_url)
+@pytest.mark.parametrize("game", ["Sitting Ducks", "Duckgeon"])
+def test_the_way_to_a_first_game_is_small_and_from_this_host_alone(visit, duckhall_server, game):
+    page = visit(duckhall_server.http_url)
+    from_hall(page, game, "Play with bots")
+    expect_turn(page)
     loads = page.evaluate(
         "performance.getEntries().filter((one) => one.transferSize).map((one) => one.toJSON())"
     )

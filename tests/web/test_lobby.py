@@ -5,23 +5,11 @@ from playwright.sync_api import expect
 
 from duckhall.lab.process import ServerProcess
 from tests.web.browsing import NODE_MODULES, PHONE, assert_usable, button, from_hall, lobby_of_two, scan
+from tests.web.quests import ONE_ROOM
 from tests.web.sitting_ducks import expect_turn
 from tests.web.tap import creating
 
 CHOSEN_SEED = "The creator chose the seed, and can know every card."
-QUEST = '''
-format = 1
-title = "Brief"
-booster = { end = 6, every = 3 }
-duckthulhu = { quack = 1, fatty = 3, lives = 2 }
-[[rooms]]
-title = "The Cellar"
-map = """
-@ @ . . D D
-@ @ . . D D
-@ @ . . . #
-"""
-'''
 
 
 def test_a_chosen_seed_is_told_on_every_screen_to_players_and_spectators(visit, duckhall_server):
@@ -109,18 +97,18 @@ def test_two_people_have_a_clock_by_default(visit, duckhall_server):
 
 
 def test_a_lobby_says_that_its_quest_is_gone(visit, tmp_path):
-    (quest := tmp_path / "brief.toml").write_text(QUEST)
-    (tmp_path / "other.toml").write_text(QUEST.replace("Brief", "Other"))
+    (quest := tmp_path / "short.toml").write_text(ONE_ROOM)
+    (tmp_path / "other.toml").write_text(ONE_ROOM.replace("Short", "Other"))
     with ServerProcess("--quests", str(tmp_path)) as server:
         page = visit(server.http_url)
         from_hall(page, "Duckgeon", "Make a room")
-        page.get_by_label("Quest").select_option("Brief")
+        page.get_by_label("Quest").select_option("Short")
         button(page, "Greedy, medium bot in seat 2").click()
         expect(button(page, "Remove Greedy Bot")).to_be_visible()
         server.stop()
         quest.unlink()
         server.start()
-        expect(page.get_by_text('The quest "brief" is gone')).to_be_visible()
+        expect(page.get_by_text('The quest "short" is gone')).to_be_visible()
         expect(button(page, "Start the game")).to_be_disabled()
         page.get_by_label("Quest").select_option(index=1)
         button(page, "Start the game").click()

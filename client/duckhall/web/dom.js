@@ -5,9 +5,9 @@
  * `style` is an object of CSS properties. `on…` are handlers. The rest are attributes, absent when nullish
  * or false (`aria-…` says "false").
  * @typedef {Record<string, any>} Props
- * @typedef {{ tag: string, classes: string[], props: Props, children: Child[] }} Sketch An element, described.
- * @typedef {Sketch | Element | string | number | false | null | undefined | Child[]} Child
- * @typedef {{ node: Element | Text, props: Props, sketch?: Sketch }} Drawn
+ * @typedef {{ tag: string, classes: string[], props: Props, children: Child[] }} VNode An element, described.
+ * @typedef {VNode | Element | string | number | false | null | undefined | Child[]} Child
+ * @typedef {{ node: Element | Text, props: Props, vnode?: VNode }} Drawn
  */
 
 const SVG = "http://www.w3.org/2000/svg";
@@ -19,7 +19,7 @@ const drawnIn = new WeakMap();
  * @param {string} selector A tag and its classes, such as "button.primary".
  * @param {Props} props
  * @param {Child[]} children
- * @returns {Sketch}
+ * @returns {VNode}
  */
 export function h(selector, props = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
@@ -49,7 +49,7 @@ export function patch(parent, ...children) {
     else parent.insertBefore(one.node, next);
     if (typeof child === "string") {
       if (one.node.nodeValue !== child) one.node.nodeValue = child;
-    } else if (!(child instanceof Element) && child !== one.sketch) refresh(one, child);
+    } else if (!(child instanceof Element) && child !== one.vnode) refresh(one, child);
   }
 }
 
@@ -82,7 +82,7 @@ export function find(selector, within = document) {
 /**
  * @param {Child[]} children
  * @param {string} path
- * @returns {[unknown, Sketch | Element | string][]}
+ * @returns {[unknown, VNode | Element | string][]}
  */
 function keyed(children, path) {
   return children.flatMap((child, index) => {
@@ -95,7 +95,7 @@ function keyed(children, path) {
 }
 
 /**
- * @param {Sketch | Element | string} child
+ * @param {VNode | Element | string} child
  * @param {Element} parent
  */
 function create(child, parent) {
@@ -107,16 +107,16 @@ function create(child, parent) {
 
 /**
  * @param {Drawn} drawn
- * @param {Sketch} sketch
+ * @param {VNode} vnode
  */
-function refresh(drawn, sketch) {
+function refresh(drawn, vnode) {
   const element = /** @type {HTMLElement} */ (drawn.node);
-  const classes = [...sketch.classes, ...(sketch.props.class ?? [])].filter(Boolean).join(" ");
+  const classes = [...vnode.classes, ...(vnode.props.class ?? [])].filter(Boolean).join(" ");
   /** @type {Props} */
-  const props = { ...sketch.props, key: undefined, class: classes || undefined };
+  const props = { ...vnode.props, key: undefined, class: classes || undefined };
   const before = drawn.props;
-  Object.assign(drawn, { props, sketch });
-  patch(element, ...sketch.children); // first, because a select needs its options before its value
+  Object.assign(drawn, { props, vnode });
+  patch(element, ...vnode.children); // first, because a select needs its options before its value
   for (const name in { ...before, ...props }) {
     const value = props[name];
     if (name === "style") restyle(element, before.style, value);

@@ -53,7 +53,7 @@ export function condition(figure) {
   return figure.geese ? count(figure.geese, "goose die", "goose dice") : "";
 }
 
-/** @type {(figure: Figure, full?: boolean) => import("../dom.js").Sketch} */
+/** @type {(figure: Figure, full?: boolean) => import("../dom.js").VNode} */
 export function health({ fatty = 0, max_fatty = 1 }, full) {
   const props = { class: [fatty * 3 <= max_fatty && "low"], style: { "--left": fatty / max_fatty } };
   return h("span.health", props, fatty, full && `/${max_fatty}`);

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { icon, portrait, seatOf, sprite } from "./art.js";
 import { called, condition, figureOf, figures, health, kindOf, percent } from "./figures.js";
 
-/** @import { Sketch } from "../dom.js" */
+/** @import { VNode } from "../dom.js" */
 /** @import { Chamber } from "../protocol.js" */
 /** @import { Figure } from "./art.js" */
 /** @import { Handlers, State } from "./board.js" */
@@ -43,7 +43,7 @@ function terrain({ map, number }) {
 /** @param {State} state */
 function sightLines(state) {
   const { choice, view, shot } = state;
-  /** @type {(from: number[], who: string, classes: unknown[]) => Sketch | undefined} */
+  /** @type {(from: number[], who: string, classes: unknown[]) => VNode | undefined} */
   const line = ([x1, y1], who, classes) => {
     const figure = figureOf(state, who);
     if (!figure?.at) return;
@@ -71,7 +71,7 @@ export function numeral(state, figure) {
   return twins.length > 1 && seatOf(figure.id) + 1;
 }
 
-/** @type {(state: State, handlers: Handlers, figure: Figure) => Sketch | undefined} */
+/** @type {(state: State, handlers: Handlers, figure: Figure) => VNode | undefined} */
 function token(state, handlers, figure) {
   const { id, at, fatty = 0, asleep } = figure;
   if (!at) return;
@@ -146,7 +146,7 @@ export function prospect({ contact, sight }) {
   return parts.filter(Boolean).join(" ") || "No Beastie is in sight from there.";
 }
 
-/** @type {(state: State, handlers: Handlers) => Sketch[]} */
+/** @type {(state: State, handlers: Handlers) => VNode[]} */
 function spaces({ choice, view }, handlers) {
   const moves = choice?.plays.filter(goalOf) ?? [];
   const cursor = `${goalOf(choice?.play) ?? view.ducks[view.turn].at}`;
@@ -192,7 +192,7 @@ function nearest(moves, from, [right, down]) {
   return ranked.sort((one, other) => one.cost - other.cost)[0]?.play;
 }
 
-/** @type {(state: State, handlers: Handlers, room: Chamber) => Sketch} */
+/** @type {(state: State, handlers: Handlers, room: Chamber) => VNode} */
 export function chamber(state, handlers, room) {
   const [columns, rows] = [room.map[0].length, room.map.length];
   const style = { "--hue": HUES[(room.number - 1) % HUES.length] };

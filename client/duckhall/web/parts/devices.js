@@ -37,7 +37,7 @@ async function showCode(page) {
   page.showDialog(() => dialogBody(page, TITLE, Date.now() < expiry ? code : expired));
 }
 
-/** @type {(page: Page, label: string) => import("../dom.js").Sketch} */
+/** @type {(page: Page, label: string) => import("../dom.js").VNode} */
 const codeButton = (page, label) =>
   h("button.button.primary", { onclick: () => page.attempt(showCode(page)) }, label);
 

@@ -9,7 +9,7 @@ import { feed } from "./layout.js";
 
 const LOG_MOVES = 300;
 
-/** Finished moves never change, and an unchanged sketch costs nothing to draw. @type {WeakMap<Move, Child>} */
+/** Finished moves never change, and an unchanged vnode costs nothing to draw. @type {WeakMap<Move, Child>} */
 const written = new WeakMap();
 
 /**
@@ -28,9 +28,9 @@ export function story({ frame, told }) {
 function entry(move) {
   if (written.has(move)) return written.get(move);
   const [first, ...rest] = story(move);
-  const sketch = first && h("li", { key: move.frame.seq }, first, h("span.quiet", {}, rest));
-  if (move.told === Infinity) written.set(move, sketch);
-  return sketch;
+  const vnode = first && h("li", { key: move.frame.seq }, first, h("span.quiet", {}, rest));
+  if (move.told === Infinity) written.set(move, vnode);
+  return vnode;
 }
 
 /** @param {Move[]} moves */

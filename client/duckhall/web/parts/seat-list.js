@@ -26,7 +26,7 @@ const firstClick = (handler) => (click) => click.detail > 1 || handler();
  * @param {Guide} guide
  */
 export function seatList(page, room, table, guide) {
-  /** @type {(seat: number, bot: string) => import("../dom.js").Sketch} */
+  /** @type {(seat: number, bot: string) => import("../dom.js").VNode} */
   function addBotButton(seat, bot) {
     const title = bot[0].toUpperCase() + bot.slice(1);
     const level = BOT_LEVELS[bot];
@@ -56,7 +56,7 @@ export function seatList(page, room, table, guide) {
   /** @param {number} seat */
   function freeSeat(seat) {
     const bots = room.hosting && (guide.bots ?? []).map((bot) => addBotButton(seat, bot));
-    return [h("span.quiet", {}, bots ? "Free. Add a bot?" : "Free seat"), bots && h("div.row", {}, bots)];
+    return [h("span.quiet", {}, bots ? "Add a bot" : "Free seat"), bots && h("div.row", {}, bots)];
   }
 
   /** @param {number} seat */

@@ -41,8 +41,10 @@ export function lobby(page, room, { table, guide, bots }, beside) {
   }
 
   function hostsNextStep() {
-    if (table.seats.some(({ kept_for }) => kept_for))
-      return "It starts when everyone is back, or you can start without them.";
+    if (table.seats.some(({ kept_for }) => kept_for)) {
+      const instead = taken < guide.min_seats ? "free a seat for someone else" : "start without them";
+      return `Wait for the others, or ${instead}.`;
+    }
     if (taken < guide.min_seats) return "Send friends the link, or add a bot.";
     if (table.absent_host) return "The host is away, so you can start the game.";
     return table.manual_start

@@ -17,6 +17,7 @@ import { poll } from "../poll.js";
 import { Room } from "../room.js";
 import { guideOf } from "../seats.js";
 import { Stage, sceneOf } from "../stage.js";
+import { roomCode } from "../typed.js";
 import { lobby } from "./lobby.js";
 
 /** @import { Page, Screen } from "../main.js" */
@@ -78,7 +79,9 @@ export function play(page, code, { fresh, watch }) {
   const ticker = setInterval(() => room.deadline && page.redraw(), TICK_MS);
   signal.addEventListener("abort", () => {
     clearInterval(ticker);
-    if (inQuickLobby()) page.send({ type: "leave", room: room.code }); // or strangers would wait for nothing
+    // No one should be dealt in with a player who has gone elsewhere.
+    if (inQuickLobby() && roomCode(location.href) !== room.code)
+      page.send({ type: "leave", room: room.code });
   });
   poll(page, async () => {
     const guide = room.latest && guideOf(page, room.latest.table);

@@ -4,7 +4,7 @@ import { find, patch } from "../dom.js";
 import { SPACES } from "./line.js";
 import { bang, droplet, feather } from "./pictures.js";
 
-/** @import { Sketch } from "../dom.js" */
+/** @import { VNode } from "../dom.js" */
 /** @import { Pace } from "../pace.js" */
 /** @import { Event, Shot, SittingDucksView, Space } from "../protocol.js" */
 /** @import { Piece, Pond } from "./line.js" */
@@ -63,7 +63,7 @@ export function motion(root, pace, pond, render) {
    * Show a passing picture over a space.
    * @param {number} space
    * @param {string} classes
-   * @param {Sketch} picture
+   * @param {VNode} picture
    * @param {PropertyIndexedKeyframes} keyframes
    * @param {number} ms
    */
@@ -76,7 +76,7 @@ export function motion(root, pace, pond, render) {
     holder.remove();
   }
 
-  /** @type {(space: number, classes: string, picture: Sketch, ms: number) => Promise<unknown>} */
+  /** @type {(space: number, classes: string, picture: VNode, ms: number) => Promise<unknown>} */
   const scatter = (space, classes, picture, ms) =>
     Promise.all(
       [-3, -2, -1, 0, 1, 2, 3].map((way) => {

@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 NEED := sh scripts/need.sh
 
-.PHONY: golden reference run install node test browsers check bench chaos
+.PHONY: golden reference run install node test browsers check bench chaos fuzz
 
 run: .venv/serves
 	@$(NEED) redis
@@ -62,3 +62,6 @@ reference: .venv/installed
 chaos: install
 	@$(NEED) nginx
 	$(BIN)/python -m tests.chaos $(FLAGS)
+
+fuzz: install
+	$(BIN)/python -m tests.fuzz $(FLAGS)

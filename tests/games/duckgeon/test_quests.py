@@ -179,7 +179,9 @@ def test_a_file_as_people_save_it_is_the_same_quest(saved):
         ("format = 1", "format = ", "the file is not TOML: Invalid value (at line 1,"),
         ("end = 12", "end = 1", "booster.end: at 1, the party cannot get to room 2"),
         pytest.param("format", "#" * 100_000, "over the limit of 100,000 bytes", id="huge"),
-        pytest.param("format = 1", "format = " + "[" * 9000, "the file is not TOML", id="deep"),
+        pytest.param(
+            "format = 1", "format = " + "[" * 9000, "its lists and tables are nested too deeply", id="deep"
+        ),
     ],
 )
 def test_an_error_names_the_file_the_place_and_the_cause(tmp_path, right, wrong, error):

@@ -21,7 +21,13 @@ from .floorplan import Flaw, read_map
 from .quest import BOSS, BY_PARTY, MAX_FIRINGS, MAX_ROOMS, MAX_SNARES, Count, Plan, Quest, Strength
 
 MAX_BYTES = 100_000
+MAX_KEY_DOTS = 50
 BOSS_MARK = "D"
+
+# The memory that `tomllib` takes for a key grows as the square of its parts.
+_LONG_KEY = re.compile(
+    rb"""(?:\.[ \t]*(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*){%d}""" % (MAX_KEY_DOTS + 1)
+)
 
 
 class _Track(Written, frozen=True):
@@ -64,11 +70,15 @@ def read_quest(data: bytes) -> Quest:
     """The quest in a file's bytes. It raises `Flaw`, which names the place and the cause."""
     if len(data) > MAX_BYTES:
         raise Flaw(f"the file is over the limit of {MAX_BYTES:,} bytes")
+    if key := _LONG_KEY.search(data):
+        raise Flaw(f"line {data.count(b'\n', 0, key.start()) + 1}: a key has over {MAX_KEY_DOTS} dots")
     try:
         file = _convert(tomllib.loads(data.decode("utf-8-sig")), _File)
     except UnicodeDecodeError:
         raise Flaw("the file is not UTF-8 text. Save it as UTF-8") from None
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise Flaw("its lists and tables are nested too deeply") from None
+    except ValueError as error:
         raise Flaw(f"the file is not TOML: {error}") from None
     breeds = COMPENDIUM.beasties | dict(_own("beasties", file.beasties, Breed))
     traps = COMPENDIUM.snares | dict(_own("snares", file.snares, Trap))

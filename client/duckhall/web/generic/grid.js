@@ -73,7 +73,7 @@ export function grid(table, rows, before, tapping) {
   const entry = rows.flat().find(isOpen) ?? rows.flat()[0];
   const axes = entry?.index === undefined;
 
-  /** @type {(cell: Cell, row: number, column: number) => import("../dom.js").Sketch} */
+  /** @type {(cell: Cell, row: number, column: number) => import("../dom.js").VNode} */
   function drawCell(cell, row, column) {
     const { value, shape, name, index, keys } = cell;
     const words = spelled(table, value, shape);
@@ -100,7 +100,7 @@ export function grid(table, rows, before, tapping) {
     return h("button.cell", { ...look, ...button }, content);
   }
 
-  /** @type {(number: number, area: string) => import("../dom.js").Sketch} */
+  /** @type {(number: number, area: string) => import("../dom.js").VNode} */
   const axis = (number, area) =>
     h("small.axis", { style: { "grid-area": area }, "aria-hidden": true }, number);
   return h(

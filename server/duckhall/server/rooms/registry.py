@@ -8,7 +8,6 @@ from .room import Room
 from .services import Services
 
 IDLE_SECONDS = 10
-CLOSING_SECONDS = 1
 
 
 class Rooms:
@@ -59,10 +58,6 @@ class Rooms:
             self._rooms.pop(room.code).close()
 
     def close(self) -> None:
-        """The server is stopping. Say so in each room, and seal as many as a moment allows."""
+        """Tell the other servers in each room that this one is stopping."""
         for room in self:
             room.presence.flush()
-        ends = monotonic() + CLOSING_SECONDS
-        for room in self:
-            if monotonic() < ends:
-                room.seal_if_abandoned()

@@ -179,14 +179,10 @@ class Room:
         if follower.seat is not None:
             self._pause_or_resume(self.commits.state)
 
-    def seal_if_abandoned(self) -> None:
-        """Store a game that everyone has left as compactly as a finished one."""
-        if self.commits.state.match and not (self.audience or self.peers):
-            self.commits.seal()
-
     def close(self) -> None:
-        """Seal the room, and break its cycles so that its memory is freed before the next collection."""
-        self.seal_if_abandoned()
+        """Store a game that everyone has left as compactly as a finished one, and free the memory at once."""
+        if self.commits.state.match and not self.peers:
+            self.commits.seal()
         del self.commits, self.timer, self.presence, self.chat
 
     def on_notice(self, notice: bytes) -> None:

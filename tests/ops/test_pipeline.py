@@ -126,6 +126,6 @@ async def test_commands_and_notices_leave_a_node_that_was_removed(monkeypatch):
 
             assert await round_trip(commands, orphans) == orphans != []
             await until(lambda: staying[1].client.publish(store.channel, "mROOM") is not None and heard)
-            assert heard[0] == (b"m", "ROOM")
+            assert heard[0] == (b"m", b"ROOM")
             listening.cancel()
             await asyncio.wait([listening])

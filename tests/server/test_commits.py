@@ -10,7 +10,8 @@ from duckhall.protocol import Seat
 from duckhall.server.rooms import bot_pool
 from duckhall.server.rooms.broadcast import CROWD
 from duckhall.server.rooms.state import RoomState
-from duckhall.server.storage.steps import CLOCK, unseal
+from duckhall.server.storage.steps import CLOCK, MARK_LENGTH, unseal
+from duckhall.server.storage.store import STEPPED
 from tests.rigs.rooms import ADA, CODE, GAMES, Client, Server, dealt
 from tests.server.tally import Tally
 
@@ -293,3 +294,21 @@ async def test_a_room_is_not_evicted_while_a_request_holds_it():
         assert list(server.rooms) == [room]
     server.rooms.maintain(room, room.used_at + 3600)
     assert list(server.rooms) == []
+
+
+async def test_a_notice_with_the_next_step_saves_the_read_and_any_other_causes_one():
+    one = Server(dealt(time()))
+    other = one.peer()
+    ada, bo, watcher = await one.enter("ada"), await one.enter("bo"), await other.enter()
+    for prompt, player in enumerate((ada, bo, ada), 1):
+        one.act(player, prompt)
+        await one.settle()
+    other.store.sent.clear()
+    for number, reads, seqs in [
+        (1, [], [1, 2]),
+        (3, ["read"], [1, 2, 3, 4]),
+        (2, ["read"] * 2, [1, 2, 3, 4]),
+    ]:
+        other.room.on_notice(STEPPED, one.stored[number - 1][:MARK_LENGTH] + one.stored[number])
+        await other.settle()
+        assert (other.store.sent, watcher.seqs) == (reads, seqs)

@@ -89,11 +89,11 @@ def create_app(settings: Settings) -> Starlette:
         },
     )
 
-    def on_notice(notice: bytes, subject: str) -> None:
+    def on_notice(notice: bytes, subject: bytes) -> None:
         if notice == ACCOUNT_CHANGED:
-            account_sync.on_change(subject)
+            account_sync.on_change(subject.decode(errors="replace"))
         elif notice == INVITED:
-            available.on_notice(subject)
+            available.on_notice(subject.decode(errors="replace"))
         else:
             rooms.on_notice(notice, subject)
 

@@ -117,6 +117,14 @@ class CommitLoop:
         if not self._parked:
             self.submit(Job(), fresh=True)
 
+    def take(self, previous: bytes, entry: bytes) -> None:
+        """Fold a step that another server has committed, if it is the next one here. Otherwise catch up."""
+        if self._busy or previous != self.state.mark(self.seq):
+            self.catch_up()
+        else:
+            self._busy = True
+            self._run_in_slices(self._advance([entry]), 1)
+
     async def commit(
         self,
         decide: Callable[[RoomState, float], None],

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
 
+from duckhall.protocol.text import CODE_LENGTH
+
 from .room import Room
 from .services import Services
 
@@ -40,10 +42,10 @@ class Rooms:
         finally:
             del self._holds[token]
 
-    def on_notice(self, notice: bytes, code: str) -> None:
-        room = self._rooms.get(code)
+    def on_notice(self, notice: bytes, subject: bytes) -> None:
+        room = self._rooms.get(subject[:CODE_LENGTH].decode(errors="replace"))
         if room and room.audience:
-            room.on_notice(notice)
+            room.on_notice(notice, subject[CODE_LENGTH:])
 
     def refresh_all(self) -> None:
         for room in self:

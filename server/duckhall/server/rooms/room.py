@@ -12,7 +12,8 @@ from duckhall.protocol.messages import Error, Ok
 from duckhall.protocol.requests import Act
 
 from ..ops.metrics import COMMIT_SAMPLE
-from ..storage.store import ARRIVED, MOVED, SPOKE, Store
+from ..storage.steps import MARK_LENGTH
+from ..storage.store import ARRIVED, MOVED, SPOKE, STEPPED, Store
 from . import absence, seating
 from .absence import Absences
 from .backlog import Backlog
@@ -185,9 +186,11 @@ class Room:
             self.commits.seal()
         del self.commits, self.timer, self.presence, self.chat
 
-    def on_notice(self, notice: bytes) -> None:
+    def on_notice(self, notice: bytes, detail: bytes) -> None:
         """Take another server's hint that something has changed."""
-        if notice == SPOKE:
+        if notice == STEPPED:
+            self.commits.take(detail[:MARK_LENGTH], detail[MARK_LENGTH:])
+        elif notice == SPOKE:
             self.chat.refresh()
         else:
             self.commits.catch_up()

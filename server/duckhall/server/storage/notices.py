@@ -20,7 +20,7 @@ RETRY_SECONDS = 0.2
 _ECHO = script("redis.call('PUBLISH', KEYS[1], '')")
 
 
-async def listen(store: Store, on_notice: Callable[[bytes, str], None], on_gap: Callable[[], None]) -> None:
+async def listen(store: Store, on_notice: Callable[[bytes, bytes], None], on_gap: Callable[[], None]) -> None:
     """Run for ever. `on_gap` is called whenever notices may have been missed and now flow again."""
     while True:
         address = store.redis.home
@@ -32,7 +32,7 @@ async def listen(store: Store, on_notice: Callable[[bytes, str], None], on_gap: 
 
 class _Subscription:
     def __init__(
-        self, store: Store, on_notice: Callable[[bytes, str], None], on_gap: Callable[[], None]
+        self, store: Store, on_notice: Callable[[bytes, bytes], None], on_gap: Callable[[], None]
     ) -> None:
         self._store = store
         self._on_notice = on_notice
@@ -62,7 +62,7 @@ class _Subscription:
             match reply:
                 case [b"message", _, notice]:
                     if notice:
-                        self._on_notice(notice[:1], notice[1:].decode(errors="replace"))
+                        self._on_notice(notice[:1], notice[1:])
                 case [b"subscribe", channel, _]:
                     if channel == self._store.channel:
                         self._on_gap()

@@ -48,6 +48,10 @@ ADVERTS_READ = 2000
 
 # A notice is one of these bytes, then a room's code.
 MOVED, ARRIVED, SPOKE = b"m", b"a", b"s"
+STEPPED = b"t"
+"""After the code come the last mark and the step that was put on top of it, which saves the peer a read."""
+_CHANNEL_FORMAT = SERVER + b"2:"
+"""The number tells a server from one of release 0.2, which cannot read a `STEPPED`."""
 
 _APPEND = script(f"""
 local room, previous, entry, index, lifetime = KEYS[1], ARGV[1], ARGV[2], ARGV[3], ARGV[4]
@@ -151,8 +155,8 @@ class Advert(NamedTuple):
 class Store:
     def __init__(self, redis: Pipeline) -> None:
         self.redis = redis
-        self.channel = SERVER + b"2:" + secrets.token_hex(8).encode()
-        """Where this server hears notices. The number tells it from a server of release 0.2."""
+        self.channel = _CHANNEL_FORMAT + secrets.token_hex(8).encode()
+        """Where this server hears notices."""
 
     def append(
         self,
@@ -166,7 +170,10 @@ class Store:
     ) -> None:
         """Add a step if `previous` is the last mark, and tell the peers. The reply is 1 if it is there."""
         key = ROOM + code
-        notice = (MOVED + code, *peers) if peers else ()
+        notice: tuple[bytes, ...] = ()
+        if peers:
+            current = all(peer.startswith(_CHANNEL_FORMAT) for peer in peers)
+            notice = (STEPPED + code + previous + entry if current and previous else MOVED + code, *peers)
         self.redis.send(
             key, (b"EVALSHA", _APPEND, b"1", key, previous, entry, index, lifetime, *notice), then
         )

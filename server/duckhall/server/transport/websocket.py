@@ -1,6 +1,7 @@
 """A websocket, for uvicorn's `ws=` setting. It runs from `data_received` to `transport.write` with no task.
 
-The `websockets` library does the handshake, and all parsing and serialising of frames.
+The `websockets` library does the handshake, and parses and serialises frames. A lone short
+message is only unmasked.
 """
 
 import asyncio
@@ -16,6 +17,7 @@ from websockets.exceptions import PayloadTooBig, ProtocolError
 from websockets.frames import Close, CloseCode, Frame, Opcode
 from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
+from websockets.speedups import apply_mask
 from websockets.streams import StreamReader
 
 from duckhall.protocol import Refused
@@ -57,6 +59,8 @@ class _Headers(dict[int, bytes]):
 
 
 _TEXT, _PING, _PONG, _CLOSE = map(_Headers, (TEXT, Opcode.PING, Opcode.PONG, Opcode.CLOSE))
+_SHORT_TEXT = [*[None] * 6, *(Frame(TEXT, bytes(length)).serialize(mask=True)[:2] for length in range(126))]
+"""By its whole length, how a read begins if it is exactly one short text message, as nearly every act is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +87,7 @@ class WebSocket:
         "_parser",
         "_quiet_since",
         "_reader",
+        "_ready",
         "_transport",
         "_window_ends",
         "_window_left",
@@ -105,6 +110,8 @@ class WebSocket:
         self._connections: set[Any] = server_state.connections
         self._reader = StreamReader()
         self._parser = self._parse()
+        self._ready = False
+        """The parser is between messages, and may read another."""
         self._drain: asyncio.Event | None = None
         self._outbox: list[bytes] | None = None
         self._outbox_bytes = 0
@@ -245,7 +252,9 @@ class WebSocket:
         reader, partial = self._reader, None
         while not self.closed:
             if not reader.buffer:
+                self._ready = partial is None and self._budget > 0
                 yield
+                self._ready = False
                 continue
             if not self._budget:
                 yield from self._next_grant()
@@ -314,9 +323,14 @@ class WebSocket:
             self._handshake(data)
             return
         self._quiet_since = monotonic()
-        self._reader.feed_data(data)
         try:
-            next(self._parser)
+            if self._ready and len(data) < len(_SHORT_TEXT) and data[:2] == _SHORT_TEXT[len(data)]:
+                self._budget -= 1
+                self._ready = self._budget > 0
+                self.received(apply_mask(data[6:], data[2:6]))
+            else:
+                self._reader.feed_data(data)
+                next(self._parser)
         except PayloadTooBig:
             self.close(CloseCode.MESSAGE_TOO_BIG, f"A message may have at most {MESSAGE_BYTES} bytes.")
         except ProtocolError as error:

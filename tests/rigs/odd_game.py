@@ -56,7 +56,8 @@ class Oddments(Rules):
         return range(self.seats)
 
     def actions(self, seat):
-        yield from (Claim(cell) for cell in range(self.options.size**2))
+        first = int(self.options.fog)  # in fog, it counts cells from 1
+        yield from (Claim(first + cell) for cell in range(self.options.size**2))
         yield from (Bet(colour, amount) for colour in ("red", "green", MARKUP) for amount in range(1, 201))
         yield from (Rob(victim) for victim in range(self.seats) if victim != seat)
 

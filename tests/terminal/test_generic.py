@@ -76,6 +76,12 @@ async def test_sixteen_seats_and_a_long_view_scroll_above_the_controls(server):
         await ada.shows("r rematch")
 
 
+async def test_cells_that_do_not_fit_the_grid_are_offered_as_buttons(server):
+    async with terminal(server, game="table", seats=1, options={"fog": "on"}) as ada:
+        await ada.shows("Claim…")
+        assert "lit cell" not in ada.text
+
+
 async def test_a_move_is_two_cells(server):
     async with terminal(server, game="hop") as ada:
         await ada.shows("Pick a lit cell.")

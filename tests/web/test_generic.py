@@ -59,6 +59,7 @@ def test_goofspiel_is_bid_at_once_and_replayed(visit, url):
     expect(headline(ada)).to_have_text("Bo's turn")
     button(bo, "Bid 1").click()
     expect(player(bo, "Ada")).to_contain_text("Last bids2")
+    expect(ada.locator(".status")).to_contain_text("Ada takes the prize.")
     button(bo, "Bid 2").click()
     button(ada, "Bid 1").tap()
     expect(ada.get_by_role("dialog")).to_contain_text("Score 2")
@@ -103,6 +104,22 @@ def test_the_fewest_and_the_most_seats_fit_a_phone(visit, url, seats):
     button(page, "Cell 0: none").or_(button(page, "Cell 0: é")).tap()
     expect(page.locator(".podium > li")).to_have_count(seats)
     expect(page.get_by_role("log", name="Moves", include_hidden=True)).not_to_contain_text("{")
+
+
+def test_options_set_in_a_hurry_all_hold_and_cells_that_do_not_fit_are_buttons(visit, url):
+    page = visit(url, name="Ada")
+    from_hall(page, "Oddments", "Make a room")
+    page.get_by_label("Motto").evaluate(
+        """(motto) => {
+            motto.value = "hurry";
+            motto.dispatchEvent(new Event("change"));
+            motto.closest("section").querySelectorAll("[type=checkbox]")[1].click();
+        }"""
+    )
+    button(page, "Start the game").click()
+    expect(page.locator(".offer")).to_have_text(["Claim…", "Bet…"])
+    expect(page.locator(".cell.open")).to_have_count(0)
+    expect(page.locator(".board")).to_contain_text("Mottohurry")
 
 
 def test_a_move_is_two_taps_and_the_first_can_be_taken_back(visit, url):

@@ -407,7 +407,8 @@ class Room:
         self.seq, self._mark, self._open = update.seq, update.mark, update.prompt
         self.view, self.you, self.outcome = update.view, update.you, update.outcome
         self.history += update.events
-        self._set_clock(update.waiting)
+        waiting, prompt = update.waiting, update.prompt  # of several clocks, `waiting` has the longest
+        self._set_clock(replace(waiting, ms_left=prompt.ms_left) if waiting and prompt else waiting)
         if update.seq > self._skip_to:
             self._put(update)
         elif update.seq == self._skip_to:

@@ -157,11 +157,11 @@ export class Room {
       return;
     }
     if (wasSeated && this.seat === undefined && update.seq > this.#entrySeq) this.watching = true;
-    this.#setClock(update.waiting);
+    this.#setClock(update.prompt ?? update.waiting); // of several clocks, `waiting` has the longest
     this.#listener.updated(this.latest, update.seq <= this.#entrySeq);
   }
 
-  /** @param {Waiting | null | undefined} waiting */
+  /** @param {Pick<Waiting, "ms_left"> | null | undefined} waiting */
   #setClock(waiting) {
     this.deadline = waiting?.ms_left == null ? undefined : Date.now() + waiting.ms_left;
   }

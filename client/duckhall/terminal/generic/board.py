@@ -93,11 +93,13 @@ class GenericBoard:
         by_seat = {title: part.parts for title, part in fields.items() if part.by_seat(self.seating)}
         shared = values.facts([one for one in fields.items() if one[0] not in by_seat], width)
         own = values.facts(self._fields("you", "seat").items(), width - 2)
-        seats = []
-        for seat in range(len(self.seating.table.seats)):
+        names = [self._player(seat) for seat in range(len(self.seating.table.seats))]
+        seats, widest = [], max(name.cell_len for name in names)
+        for seat, name in enumerate(names):
+            name.align("left", widest + 1)
             facts = [(title, parts[str(seat)]) for title, parts in by_seat.items() if str(seat) in parts]
             lines = values.facts(facts, width - 2)
-            seats.append(headed(self._player(seat), lines, width) if lines else [self._player(seat)])
+            seats.append(headed(name, lines, width) if lines else [name])
         players = (
             flow(seats, width) if len(seats) > 5 or not by_seat else [line for one in seats for line in one]
         )

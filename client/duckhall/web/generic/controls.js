@@ -68,19 +68,19 @@ export function controls(table, choice, tapping, handlers) {
   const picked = picks.flatMap((pick) => ("keys" in pick ? [] : valueWords(table, pick.field, pick.leaf)));
   const asking = field && field !== "type" ? `Choose: ${titled(field)}` : "Choose";
   const tap = `Pick ${taps.length > 0 ? "the next" : "a"} lit cell${offers.length > 0 ? ", or choose" : ""}`;
+  const mayGoBack = picks.length > 0 || choice.listing;
   const list = changing(() => Object.assign(choice, { listing: true }));
   const oninput = changing(({ target }) => Object.assign(choice, { typed: target.value }));
   return [
     h(
       "div.heading",
-      {},
+      { class: [!(onGrid || field || mayGoBack) && "unseen"] },
       h("h3", { "aria-live": "polite" }, [...picked, onGrid ? tap : asking].join(" › ")),
       h(
         "div.row",
         {},
         onGrid && h("button.button.small", { onclick: list }, "List"),
-        (picks.length > 0 || choice.listing) &&
-          h("button.button.small", { onclick: changing(() => choice.back()) }, "Back"),
+        mayGoBack && h("button.button.small", { onclick: changing(() => choice.back()) }, "Back"),
       ),
     ),
     buttons.length > MOST_BUTTONS &&

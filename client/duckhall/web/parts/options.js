@@ -12,6 +12,9 @@ const CLOCKS = [0, 15, 30, 60, 120, 300, 86_400];
 const DEFAULT_CLOCK = 60;
 const AUTOMATIC = -1;
 
+/** Options on their way to the server, which the next change must not undo. @type {WeakMap<Room, object>} */
+const unconfirmed = new WeakMap();
+
 /** @param {number} seconds */
 function duration(seconds) {
   if (seconds === AUTOMATIC) return "Automatic";
@@ -87,14 +90,28 @@ export function optionsPanel(page, room, table, guide) {
     return [select("Time to decide", clocks, value, choose), automatic && h("p.quiet", {}, note)];
   }
 
+  /**
+   * @param {string} id
+   * @param {unknown} value
+   */
+  async function setOption(id, value) {
+    const options = { ...(unconfirmed.get(room) ?? table.options), [id]: value };
+    unconfirmed.set(room, options);
+    try {
+      await page.connection.ask({ type: "configure", room: room.code, options });
+    } finally {
+      if (unconfirmed.get(room) === options) unconfirmed.delete(room);
+    }
+  }
+
   /** @param {Setting} setting */
   function option(setting) {
     const { id, title, text, choices = [] } = setting;
     const value = Reflect.get(table.options, id) ?? setting.default ?? false;
-    const choose = configure((value) => {
-      const chosen = typeof setting.default === "number" ? Number(value) : value;
-      return { options: { ...table.options, [id]: chosen } };
-    });
+    /** @param {unknown} value */
+    const set = (value) =>
+      page.attempt(setOption(id, typeof setting.default === "number" ? Number(value) : value));
+    const choose = room.hosting ? set : undefined;
     if (choices.length === 0) {
       if (typeof value === "boolean") return checkbox(title, text, value, choose);
       const { least: min, most: max, step = "any" } = setting;

@@ -29,7 +29,10 @@ export function whoseTurn({ shown, turn }) {
  * @param {Child[]} tools
  */
 export function status(stage, { seat, headline, yours }, ...tools) {
-  const last = stage.moves.findLast((move) => story(move).length > 0);
+  // That a seat has chosen in secret must not hide the news before it.
+  const last = stage.moves.findLast(
+    (move) => story(move).length > 0 && move.frame.events.some(({ type }) => type !== "played_secretly"),
+  );
   return h(
     "div.status",
     { class: [yours && "yours"] },

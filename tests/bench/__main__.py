@@ -11,8 +11,8 @@ from . import offline, race, report, scale, wide
 from .chart import chart
 from .neighbours import late_watchers, neighbours
 from .processes import LOAD_CORE, Failed, allow_many_sockets, output, pin
+from .ratios import ratios
 from .servers import SERVERS
-from .targets import targets
 
 COMPARISONS = {"moves": race.moves, "memory": race.memory, "offline": offline.playouts}
 SURVEYS = {"wide": wide.MEASURES, "scale": (*scale.MEASURES, late_watchers)}
@@ -74,7 +74,7 @@ def main(parts, servers, write, **options):
     for name, text in sections(parts or PARTS, settings, write):
         click.echo(f"\n## {name.replace('_', ' ').capitalize()}\n\n{text}\n")
         failed |= report.FAILED in text
-        if write and name in [*PARTS, "targets", "hardware"]:
+        if write and name in [*PARTS, "hardware"]:
             report.write(name, text)
     sys.exit(failed)
 
@@ -92,8 +92,8 @@ def sections(parts, settings, write):
             text = report.survey(SURVEYS.get(part) or [MEASURES[part]], settings)
         yield part, text
     whole = found.keys() == COMPARISONS.keys()
-    if (text := targets(**found)) and (whole or not write):
-        yield "targets", text
+    if text := ratios(**found):
+        yield "ratios", text
     if whole:
         yield "hardware", report.hardware(settings)
         if write:

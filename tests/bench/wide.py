@@ -2,20 +2,22 @@
 
 import asyncio
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from random import Random
+from tempfile import TemporaryDirectory
 from time import process_time
-from urllib.request import ProxyHandler, build_opener
 
 from duckhall.client import connect
 from duckhall.lab.replay import load_log, replay
 from duckhall.lab.rl import env
-from tests.rigs.games import GAMES
+from tests.rigs.games import GAMES, GOOFSPIEL, TIC_TAC_TOE
+from tests.rigs.wire import fetch
 
 from .load import loaded
 from .processes import DUCKHALL, output
 from .race import ROOMS, SEATS
 from .report import figure
-from .servers import OURS, redis
+from .servers import OURS, duckhall, redis
 from .stopwatch import ask, greeted, ms, start_up, timed, typical
 
 SHOTS = {"shoot", "double_barrel", "two_birds", "quick_shot", "misfire"}
@@ -38,6 +40,49 @@ def two_servers(settings):
         load.open(settings.count(ROOMS))
         load.warm_up()
         yield "Every room spread over two servers", cost(load.run(1000, settings.seconds, settings.attach))
+
+
+def private_redis(settings):
+    """The default set-up, which syncs every commit to disk."""
+    with TemporaryDirectory(prefix="duckhall-bench-") as data:
+        server = replace(
+            OURS,
+            command=lambda port, _: [*DUCKHALL, "serve", "--port", port, "--data", data, "--no-rate-limits"],
+        )
+        with loaded(server) as load:
+            load.open(settings.count(ROOMS))
+            load.warm_up()
+            yield "With the private Redis, whose CPU is included", cost(load.run(1000, settings.seconds))
+
+
+def plugged_in(settings):
+    with loaded(duckhall("--no-rate-limits", "--game", TIC_TAC_TOE)) as load:
+        load.open(settings.count(ROOMS), game="tic-tac-toe", players=2)
+        load.warm_up()
+        yield "Tic-tac-toe, where a game ends every 8 moves", cost(load.run(1000, settings.seconds))
+
+
+def requests(settings):
+    with redis() as store, OURS.serve(store) as instance, greeted(instance) as socket:
+        for name, kind in (("Ask for a link code", "link"), ("List rooms", "list_rooms")):
+            yield name, ms(typical(9, lambda kind=kind: ask(socket, '"id":"1"', type=kind, id="1")))
+        ladder = f"http://{instance.host}/ladder/sitting-ducks"
+        yield "Read a ladder", ms(typical(9, fetch, ladder))
+
+
+def commands(settings):
+    for title, words in {
+        "`duckhall check`, Goofspiel": ("check", GOOFSPIEL),
+        "`duckhall check`, Duckgeon": ("check", "duckgeon"),
+        "`duckhall tournament`, 4 bots, 1,000 games": (
+            "tournament",
+            "sitting-ducks",
+            *["greedy", "random"] * 2,
+            "--games",
+            1000,
+        ),
+    }.items():
+        yield title, ms(timed(output, *DUCKHALL, *words))
 
 
 def spectators(settings):
@@ -115,8 +160,7 @@ def long_game(settings):
             yield f"Catch up on all of {name}", ms(typical(settings.repeats, lambda: enter(after=0)))
 
             def download():
-                with build_opener(ProxyHandler({})).open(f"http://{instance.host}/rooms/{code}/log") as reply:
-                    return reply.read()
+                return fetch(f"http://{instance.host}/rooms/{code}/log")[1].encode()
 
             log = download()
             yield f"Download its log, of {len(log) // 1000} KB", ms(typical(settings.repeats, download))
@@ -145,4 +189,17 @@ def start(settings):
     yield "`duckhall --help`", ms(typical(settings.repeats, output, *DUCKHALL, "--help"))
 
 
-MEASURES = [duckgeon_moves, two_servers, spectators, reconnect, python_client, long_game, environments, start]
+MEASURES = [
+    duckgeon_moves,
+    two_servers,
+    private_redis,
+    plugged_in,
+    spectators,
+    reconnect,
+    python_client,
+    long_game,
+    environments,
+    requests,
+    commands,
+    start,
+]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.rigs.examples import DUCKHALL, file_name, output, python_blocks, run_block, run_file
+from tests.rigs.examples import DUCKHALL, blocks, file_name, output, python_blocks, run_block, run_file
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = {path.name: path for path in sorted((ROOT / "client/examples").glob("*.py"))}
@@ -23,6 +23,10 @@ BLOCKS = python_blocks(ROOT / page for page in PAGES)
 @pytest.mark.parametrize("name", EXAMPLES)
 async def test_an_example_plays_online(duckhall_server, name):
     await run_file(duckhall_server.url, EXAMPLES[name])
+
+
+def test_the_javascript_block_is_the_example_file():
+    assert blocks(ROOT / "docs/bots.md", "js") == [(ROOT / "client/examples/hunter.mjs").read_text()]
 
 
 @pytest.mark.parametrize("place", BLOCKS)

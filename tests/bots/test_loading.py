@@ -116,7 +116,13 @@ def test_loading_and_asking_a_bot_only_draws_from_the_global_generator(folder, n
 
 
 def test_a_folder_enters_its_bots_and_not_their_helpers(folder):
-    files = {"a.py": "\ufeffimport helper, b\r\n", "b.py": FIRST, "C.PY": "", "helper.py": "", "d/bot.py": ""}
+    files = {
+        "a.py": "\ufeffimport b\rimport helper\r\n",
+        "b.py": FIRST,
+        "C.PY": "",
+        "helper.py": "",
+        "d/bot.py": "",
+    }
     write(folder, files | {"e.mjs": "", "f": "#!/bin/sh", "notes.txt": "", "._a.py": "", "__pycache__/x": ""})
     (folder / "f").chmod(0o755)
     bots, skipped = bots_in(Path())

@@ -121,6 +121,8 @@ def test_a_stopped_run_resumes_to_the_result_of_one_that_was_not(tmp_path):
     assert resumed["standings"] == whole["standings"] and resumed["games"] == 60
     assert [json.loads(line)["number"] for line in records.read_text().splitlines()] == list(range(60))
 
+    records.write_bytes(records.read_bytes() * 2)
+    assert "out of order after 60 games" in duckhall(tmp_path, *saving, code=1).stderr
     write(tmp_path, {"bot.py": FIRST})
     assert "another version of bot.py" in duckhall(tmp_path, *saving, code=1).stderr
 

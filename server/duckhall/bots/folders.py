@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+from codecs import BOM_UTF8
 from pathlib import Path
 
 from duckhall.protocol import DuckhallError
@@ -23,7 +24,7 @@ def bots_in(folder: Path) -> tuple[dict[str, str], list[str]]:
         paths = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "_")))
     except OSError as error:
         raise DuckhallError(f"The folder {folder} cannot be read: {error.strerror}.") from None
-    sources = {path: _start_of(path).removeprefix(b"\xef\xbb\xbf") for path in paths if path.is_file()}
+    sources = {path: _start_of(path) for path in paths if path.is_file()}
     imported = {
         word
         for source in sources.values()
@@ -51,6 +52,6 @@ def bots_in(folder: Path) -> tuple[dict[str, str], list[str]]:
 def _start_of(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            return file.read(2**20)
+            return b"\n".join(file.read(2**20).removeprefix(BOM_UTF8).splitlines())
     except OSError:
         return b""  # loading it will name the cause

@@ -67,7 +67,7 @@ def bot(
     BOT is random, greedy, search, file.py, file.py:name, module:name or 'run:COMMAND'.
     """
     import logging
-    from contextlib import closing
+    from contextlib import closing, suppress
 
     from duckhall.bots.loading import load_entrant, short_name
     from duckhall.client import Client, Room
@@ -75,6 +75,7 @@ def bot(
     from duckhall.games import load_game
     from duckhall.lab.online import OnlineBot, sign_in
     from duckhall.lab.seat import log
+    from duckhall.protocol import Refused
     from duckhall.protocol.requests import NAME_LENGTH
     from duckhall.protocol.text import plain
 
@@ -82,9 +83,11 @@ def bot(
         raise click.UsageError("Choose one of --join, --ladder and --open.")
     if not opening and (seats is not None or others or options or public):
         raise click.UsageError("--seats, --with, --option and --public need --open.")
-    rules = load_game(game) if game.strip().lower().endswith(".py") else None
+    rules = None
+    with suppress(Refused):  # the server may have a game that is not installed here
+        rules = load_game(game)
     game = rules.id if rules else game
-    entrant = load_entrant(which, rules)
+    entrant = load_entrant(which, None if join else rules)
     name = (name or short_name(which))[:NAME_LENGTH]
     url = url or (join if join and "://" in join else DEFAULT_URL)
     if rematch_seconds is None:

@@ -84,6 +84,10 @@ class Results:
         """Whether this is the first fault of its sort."""
         return self._sort(game, fault) not in self.failures
 
+    def can_follow(self, record: Record) -> bool:
+        """Whether a saved record is the next one."""
+        return isinstance(record, NotLoaded) or record.number == self.games
+
     def add(self, record: Record) -> None:
         if isinstance(record, NotLoaded):
             self._faults[record.entrant] += 1

@@ -31,6 +31,8 @@ def run(plan: Plan, games: int, processes: int, out: Path | None = None) -> Repo
     with ExitStack() as stack:
         folder = stack.enter_context(Folder.open(out, plan)) if out else None
         for record in folder.records() if folder else ():
+            if not results.can_follow(record):
+                raise DuckhallError(f"The records in {out} are out of order after {results.games:,} games.")
             results.add(record)
         if results.games:
             notice(f"Resuming after {results.games:,} games.")

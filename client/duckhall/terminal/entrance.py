@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import cycle, islice
 
 from duckhall.client import Client, Code, Refused, Room
-from duckhall.protocol import Listed
+from duckhall.protocol import Listed, Seat
 from duckhall.protocol.guide import Guide
 from duckhall.protocol.text import plain
 
@@ -89,8 +89,14 @@ async def listing(client: Client) -> str:
 
 
 def _listed(listed: Listed) -> str:
-    names = ", ".join(seat.name or "(free)" for seat in listed.table.seats)
+    names = ", ".join(map(_listed_seat, listed.table.seats))
     return plain(f"  {listed.room}  {listed.table.game}  {names}{'  Your turn!' * listed.your_turn}")
+
+
+def _listed_seat(seat: Seat) -> str:
+    if seat.free:
+        return f"(kept for {seat.name})" if seat.kept_for else "(free)"
+    return f"{seat.name} (left)" if seat.away == "left" else seat.name
 
 
 async def _unfinished(client: Client, games: list[str]) -> str | None:

@@ -13,19 +13,21 @@ from textual.screen import Screen
 from textual.widgets import Input, Static
 
 from duckhall.client import Link, Room
-from duckhall.protocol import Action, DuckhallError, Presence, Prompt, Said, Update
+from duckhall.protocol import Action, Code, DuckhallError, Presence, Prompt, Refused, Said, Update
 from duckhall.protocol.requests import CHAT_LENGTH
 from duckhall.protocol.text import plain
 
 from .help import Help
-from .ink import FAINT, keycaps
+from .ink import DANGER, FAINT, keycaps
 from .lobby import Lobby
 from .log import Log
+from .notices import CHOSEN_SEED, game_notice, gone_seat, lobby_notice, standing_in
 from .options import OptionsForm
 from .pace import Pace
+from .player import PlayerDialog, QrDialog
 from .seating import Seating
 from .stage import Stage
-from .status import chat_line, result, standing_in, whose_turn
+from .status import chat_line, result, whose_turn
 from .visit import Visit
 
 OFFLINE = "Offline, and trying to reconnect. What you see may be out of date."
@@ -67,13 +69,17 @@ class RoomScreen(Screen[None]):
         self.quitting = False
         self.notice = visit.greeting
         self._turn = Text()
+        self._problem = ""
 
     def compose(self) -> ComposeResult:
         with Container(id="top"):
-            yield Static(
-                Text.assemble((plain(self.visit.guide.title), "bold"), (f"  {self.room.code}", FAINT)),
-                id="title",
+            title = Text.assemble(
+                (plain(self.visit.guide.title), "bold"),
+                (f"  {self.room.code}  ", FAINT),
+                ("chosen seed  " * self.room.table.seed_chosen, DANGER),
+                keycaps([("p", "you")]),
             )
+            yield Static(title, id="title")
             yield self.panes["turn"]
         with Container(id="middle"):
             yield self.panes["board"]
@@ -83,6 +89,10 @@ class RoomScreen(Screen[None]):
         yield self.panes["keys"]
 
     def on_mount(self) -> None:
+        if self.room.table.seed_chosen and self.room.view is not None:
+            self.story.write(Text(CHOSEN_SEED, DANGER))
+            if self.room.table.host != self.seating.player:  # the log soon scrolls past it
+                self.notice = f"{self.notice} {CHOSEN_SEED}".strip()
         self.run_worker(self._listen())
         self.run_worker(self.stage.run(), group="stage")
         self.set_interval(0.25, self._draw_turn)
@@ -111,9 +121,12 @@ class RoomScreen(Screen[None]):
         stage, quitting = self.stage, self.quitting
         self.notice, self.quitting = "", False
         match key:
+            case _ if self.lobby.question:
+                if request := self.lobby.press(key):
+                    self._ask(request)
             case "g" if quitting and self.online:
                 self._ask(self._give_up)
-            case "q" if quitting or self.room.outcome or self.seating.mine is None:
+            case "q" if quitting or not self.visit.seat_kept:
                 self.app.exit()
             case _ if quitting:
                 pass
@@ -130,6 +143,14 @@ class RoomScreen(Screen[None]):
                 self._ask(self._rematch)
             case "r" if standing_in(self.seating) and not self.room.outcome:
                 self._ask(self.room.reclaim)
+            case "w" if stage.outcome and self.seating.table.rematch:
+                self._ask(self._watch_rematch)
+            case "b" if (gone := gone_seat(self.room, self.seating)) is not None:
+                self._ask(partial(self.room.stand_in, gone))
+            case "p":
+                self.app.push_screen(PlayerDialog(self.visit.client))
+            case "i" if stage.board is None:
+                self.app.push_screen(QrDialog("Invite", self.room.link, Text(plain(self.room.link))))
             case "c" if stage.board is None:
                 self.app.copy_to_clipboard(self.room.link)
                 self.notice = "Copied, if your terminal allows it. If not, hold Shift and select."
@@ -171,9 +192,9 @@ class RoomScreen(Screen[None]):
             return QUITTING if self.online else "Quit? q does, and any other key stays."
         if not self.online:
             return OFFLINE
-        if self.seating.mine is None and self.stage.board is None:
-            return "You are watching, and have no seat in this room."
-        return plain(self.notice) or ("" if self.room.outcome else standing_in(self.seating))
+        if self.stage.board is None:
+            return self.lobby.question or plain(self.notice) or lobby_notice(self.seating, self._problem)
+        return plain(self.notice) or game_notice(self.room, self.seating)
 
     def _keys(self) -> list[tuple[str, str]]:
         stage = self.stage
@@ -223,7 +244,9 @@ class RoomScreen(Screen[None]):
             self.story.write(Text("The server has gone back to an earlier point in this room.", "bold"))
             self.stage = self._new_stage(self.room.seq)
             self.run_worker(self.stage.run(), group="stage", exclusive=True)
-        self.seating.table = self.room.table
+        self.seating.table, self._problem = self.room.table, update.problem
+        if update.view is not None:
+            self.lobby.question = ""
         self.stage.add(update)
 
     def _ask(self, request: Callable[[], Awaitable[object]]) -> None:
@@ -257,6 +280,17 @@ class RoomScreen(Screen[None]):
         self.app.exit()
 
     async def _rematch(self) -> None:
-        self.visit.room = await self.room.rematch()
-        self.visit.past, self.visit.greeting = 0, ""
+        try:
+            self._move_to(await self.room.rematch())
+        except Refused as refusal:
+            if refusal.code not in (Code.ROOM_FULL, Code.REMOVED):
+                raise
+            raise Refused(refusal.code, f"{refusal} Press w.") from None
+
+    async def _watch_rematch(self) -> None:
+        room = await self.visit.client.watch(self.seating.table.rematch, after=0)
+        self._move_to(room, past=room.seq)
+
+    def _move_to(self, room: Room, past: int = 0) -> None:
+        self.visit.room, self.visit.past, self.visit.greeting = room, past, ""
         self.post_message(self.Moved())

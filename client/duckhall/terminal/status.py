@@ -12,7 +12,6 @@ from .ink import ACCENT, BRIGHT, DANGER, FAINT, GOOD, clipped
 from .seating import Seating
 
 _SUFFIXES = {1: "st", 2: "nd", 3: "rd"}
-_AWAY = {"left": "You left", "timed_out": "Your clock ran out twice"}
 
 
 def whose_turn(room: Room, seating: Seating, caught_up: bool) -> Text:
@@ -42,11 +41,6 @@ def chat_line(said: Said, seating: Seating) -> Text:
     return Text.assemble(("» ", ACCENT), name, ": ", (plain(said.text), f"italic {BRIGHT}"))
 
 
-def standing_in(seating: Seating) -> str:
-    away = seating.table.seats[seating.mine].away if seating.mine is not None else None
-    return f"{_AWAY[away]}, so a bot is playing for you. Press r to take your seat back." if away else ""
-
-
 def result(outcome: Outcome, seating: Seating, cooperative: bool) -> Text:
     mine, seats = seating.mine, len(seating.table.seats)
     if mine in outcome.winners:
@@ -57,9 +51,8 @@ def result(outcome: Outcome, seating: Seating, cooperative: bool) -> Text:
         verdict = Text(" Game over " if mine is None else " You lose ", f"bold #000000 on {DANGER}")
     ranked = sorted(range(len(outcome.places or outcome.scores)), key=lambda seat: outcome.places[seat:][:1])
     ranks = [_rank(outcome, seating, seat) for seat in ranked]
-    rematch = Text(
-        "A rematch is waiting. Press r to join it." if seating.table.rematch and mine is not None else ""
-    )
+    offer = "Press w to watch it." if mine is None else "Press r to join it."
+    rematch = f"A rematch is waiting. {offer}" if seating.table.rematch else ""
     return Text.assemble("\n ", Text("  ").join([verdict, *ranks]), "\n ", rematch)
 
 

@@ -8,6 +8,16 @@ from duckhall.client.address import DEFAULT_URL, Address
 from duckhall.protocol.guide import Guide
 
 
+def command(url: str, *words: str) -> str:
+    """What to type to run a `duckhall` command against the server of this URL."""
+    return shlex.join(["duckhall", *words, *_server_flags(url)])
+
+
+def _server_flags(url: str) -> list[str]:
+    address = Address.parse(url)
+    return [] if address == Address.parse(DEFAULT_URL) else ["--url", address.http.removeprefix("http://")]
+
+
 @dataclass
 class Visit:
     client: Client
@@ -22,12 +32,11 @@ class Visit:
 
     @property
     def seat_kept(self) -> bool:
+        """Whether the player can come back to a seat. A quick match keeps none before it starts."""
         seated = self.room.table.seat_of(self.client.player) is not None
-        return seated and not (self.left or self.room.outcome)
+        gathering = self.room.table.quick and self.room.view is None
+        return seated and not (self.left or self.room.outcome or gathering)
 
     def command(self, url: str, *flags: str) -> str:
         """What to type to enter this room."""
-        server = (
-            [] if Address.parse(url) == Address.parse(DEFAULT_URL) else ["--url", url.removeprefix("http://")]
-        )
-        return shlex.join(["duckhall", "play", "--join", self.room.code, *server, *flags])
+        return shlex.join(["duckhall", "play", "--join", self.room.code, *_server_flags(url), *flags])

@@ -11,6 +11,7 @@ from .compare import compare
 from .debug import debug
 from .log import log
 from .play import play
+from .player import player
 from .prune import prune
 from .quest import quest
 from .replay import replay
@@ -32,7 +33,22 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[arena, tournament, compare, debug, bot, serve, prune, play, replay, check, log, quest, schema],
+    commands=[
+        arena,
+        tournament,
+        compare,
+        debug,
+        bot,
+        serve,
+        prune,
+        play,
+        player,
+        replay,
+        check,
+        log,
+        quest,
+        schema,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 110},
 )
 @click.version_option(package_name="duckhall")

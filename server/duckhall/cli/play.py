@@ -1,13 +1,12 @@
 """`duckhall play`."""
 
-import os
 import sys
-from pathlib import Path
 from typing import Any
 
 import click
 
 from .arguments import Number, utf8
+from .login import Login, login_options
 
 
 @click.command()
@@ -20,13 +19,7 @@ from .arguments import Number, utf8
 @click.option("--history", is_flag=True, help="List your record and your finished games, and exit.")
 @click.option("--last", type=click.IntRange(min=1), default=20, help="How many games --history lists.")
 @click.option("--ladder", is_flag=True, help="Show the game's ratings, and exit.")
-@click.option("--url", envvar="DUCKHALL_URL", help="The server.  [default: localhost:8000]")
-@click.option(
-    "--name", type=utf8, metavar="TEXT", help="Play under this name. Each name is a player of its own."
-)
-@click.option(
-    "--token-file", type=click.Path(dir_okay=False, path_type=Path), help="Keep your identity here."
-)
+@login_options
 @click.option("--speed", type=Number(0.1, 1000), default=1, help="How fast others' moves are shown.")
 @click.option("--seats", type=int, help="New game: how many play, you included.")
 @click.option(
@@ -63,9 +56,7 @@ def play(
     history: bool,
     last: int,
     ladder: bool,
-    url: str | None,
-    name: str | None,
-    token_file: Path | None,
+    login: Login,
     speed: float,
     **flags: Any,
 ) -> None:
@@ -74,11 +65,7 @@ def play(
     With no flags, it goes back to your unfinished game, or else starts one against bots.
     """
     import asyncio
-    from urllib.parse import quote
 
-    from duckhall.client import connect, tokens
-    from duckhall.client.address import DEFAULT_URL
-    from duckhall.protocol.requests import NAME_LENGTH
     from duckhall.protocol.text import plain
     from duckhall.terminal import results
     from duckhall.terminal.entrance import Entrance, Setup, listing
@@ -94,20 +81,10 @@ def play(
     options = _options(chosen.pop("option", ()), chosen.pop("quest", ""), chosen.pop("rulebook", False))
     entrance = Entrance(game, join, watch, quick, Setup(**chosen, options=options) if new else None)
 
-    if name and len(name) > NAME_LENGTH:
-        raise click.BadParameter(f"A name has at most {NAME_LENGTH} characters.", param_hint="--name")
-
-    link = join or watch or ""
-    server = url or (link if "://" in link else DEFAULT_URL)
-    kept = token_file or Path(
-        f"{tokens.token_file(server)}{'' if name is None else '@' + quote(name, '')[:120]}"
-    )
-    login = os.environ.get("USER", "").title()[:NAME_LENGTH]
+    login = login.at(join or watch)
 
     async def run() -> None:
-        async with connect(
-            server, name=login if name is None else name, token_file=kept, words=True
-        ) as client:
+        async with login.connect() as client:
             if rooms:
                 click.echo(await listing(client))
                 return
@@ -130,9 +107,8 @@ def play(
             if app.return_code:
                 sys.exit(app.return_code)
             if visit.seat_kept:
-                me = ["--name", name] if name else []
-                me += ["--token-file", str(token_file)] if token_file else []
-                click.echo(plain(f"Your seat is kept. To return: {visit.command(client.address.http, *me)}"))
+                command = visit.command(client.address.http, *login.flags)
+                click.echo(plain(f"Your seat is kept. To return: {command}"))
 
     asyncio.run(run())
 

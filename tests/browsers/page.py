@@ -14,7 +14,9 @@ _CENTRE = """
     const element = [...document.querySelectorAll(selector)]
         .filter((one) => !one.disabled && (!text || (one.ariaLabel ?? one.textContent) === text))
         .at(index);
-    if (!element) return null;
+    const moves = ({ playState, effect }) =>
+        playState === "running" && effect.target?.contains(element) && effect.getTiming().iterations === 1;
+    if (!element || document.getAnimations().some(moves)) return null;
     element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
     const box = element.getBoundingClientRect();
     const [x, y] = [Math.round(box.x + box.width / 2), Math.round(box.y + box.height / 2)];
@@ -47,16 +49,18 @@ class Page:
     def value(self, label):
         return self.run("return document.querySelector(arguments[0])?.value", f'[aria-label="{label}"]')
 
-    def expect(self, selector, text=""):
+    def _until(self, condition, what):
         try:
-            wait_for(lambda: any(text in one for one in self.texts(selector)))
+            return wait_for(condition)
         except AssertionError:
-            raise AssertionError(
-                f"No {selector} has {text!r} in:\n{self.run('return document.body.innerText')}"
-            ) from None
+            shown = self.run("return `${location}\\n${document.body.innerText}`")
+            raise AssertionError(f"There is no {what} at {shown}") from None
+
+    def expect(self, selector, text=""):
+        self._until(lambda: any(text in one for one in self.texts(selector)), f"{selector} with {text!r}")
 
     def _move_to(self, selector, text="", index=0):
-        point = wait_for(lambda: self.run(_CENTRE, selector, text, index))
+        point = self._until(lambda: self.run(_CENTRE, selector, text, index), f"{selector} {text!r} to click")
         return {"type": "pointerMove", "duration": 0, **point}
 
     def _perform(self, kind, actions):

@@ -34,7 +34,7 @@ async def test_the_host_invites_removes_adds_a_bot_and_starts(duckhall_server):
         async with terminal(duckhall_server, Entrance(join=room.code.lower()), name="Bo") as bo:
             await bo.shows("when the host starts it")
             await ada.shows("2  Bo")
-            await ada.press("down", "x")
+            await ada.press("down", "x", "y")
             await ada.hides("2  Bo")
             await bo.shows("You are watching")
         await ada.press("s")

@@ -12,6 +12,7 @@ from duckhall.games import load_game
 from duckhall.lab import online
 from duckhall.lab.process import ServerProcess
 from duckhall.lab.replay import load_log, replay
+from duckhall.protocol import Presence
 from tests.lab import arena_bots
 from tests.lab.test_entrants import HUNTER
 from tests.rigs.games import GOOFSPIEL, TIC_TAC_TOE
@@ -183,6 +184,30 @@ async def test_a_mistake_gets_one_clear_line(bot, arguments, cause):
     assert cause in output.splitlines()[-1] and "Traceback" not in output
 
 
+@pytest.mark.parametrize("way", ["--join CODE", "--game goofspiel", "--game goofspiel --ladder"])
+async def test_search_takes_no_seat_in_a_game_that_is_not_installed(server, bot, tmp_path, way):
+    async with connect(server.url) as host:
+        room = await host.create("goofspiel", seats=2)
+        async with bot("search", "--token-file", "token", *way.replace("CODE", room.code).split()) as process:
+            output = (await asyncio.wait_for(process.communicate(), PATIENCE))[0].decode()
+    assert process.returncode == 1
+    assert "`search` needs the game's rules" in output and len(output.splitlines()) == 1
+    async with connect(server.url, token_file=tmp_path / "token") as client:
+        assert client.rooms == ()
+
+
+async def test_a_built_in_bot_joins_only_if_the_games_file_gives_it(server, bot):
+    async with connect(server.url) as host:
+        room = await host.create("tic-tac-toe")
+        flags = "--join", room.code, "--game", TIC_TAC_TOE, "--games", "1"
+        async with bot("greedy", *flags) as process:
+            await hear(process, "There is no bot 'greedy'")
+        assert room.table.seats[1].free
+        async with bot("search", *flags) as process:
+            await room.play(first)
+            assert "failed" not in await output_of(process)
+
+
 def first(turn):
     return turn.actions[0]
 
@@ -239,6 +264,21 @@ async def test_a_queueing_bot_accepts_a_rematch_after_it_has_moved_on(server, bo
         assert await asyncio.wait_for(again.play(first), PATIENCE)
         process.terminate()
         await process.wait()
+
+
+async def test_a_bot_accepts_a_rematch_from_someone_whom_presence_has_yet_to_show(server):
+    async with connect(server.url) as ada, connect(server.url) as client:
+        room = await ada.create("tic-tac-toe")
+        seated = await client.join(room.code)
+        await until(lambda: seated.presence and len(seated.presence.players) == 2)
+        seated.presence = Presence(room.code, (client.player,), 0)
+        player = online.OnlineBot(client, PythonBot(first), games=2, rematch_seconds=PATIENCE)
+        playing = asyncio.create_task(player.play_in(seated))
+        await room.play(first)
+        await until(lambda: player._finished)
+        again = await room.rematch()
+        assert await asyncio.wait_for(again.play(first), PATIENCE)
+        await playing
 
 
 async def test_a_program_opens_rooms_until_it_has_played_its_games(server, bot):

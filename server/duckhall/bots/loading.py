@@ -17,9 +17,10 @@ from types import ModuleType
 from typing import Any
 
 from duckhall.engine import Game
-from duckhall.protocol import DuckhallError
+from duckhall.games import find_game
+from duckhall.protocol import DuckhallError, Refused
 
-from . import BOTS, bots_of
+from . import BOTS, bot_of, bots_of
 from .entrants import Entrant, Player, PythonBot
 from .faults import BotError, encodable
 from .imports import UNIQUE, Imports
@@ -55,6 +56,24 @@ def load_entrant(name: str, game: Game | None = None) -> Entrant:
 def load_bot(name: str, game: Game | None = None) -> Player:
     """The named bot, for one seat of one game."""
     return load_entrant(name, game).new()
+
+
+def needs_rules(name: str) -> bool:
+    """Whether it is a built-in bot that cannot play from the listed actions alone."""
+    return name.strip().lower() in BOTS.keys() - {"random"}
+
+
+def check_plays(name: str, id: str) -> None:
+    """Refuse a built-in bot that this machine does not have for a server's game."""
+    name = name.strip().lower()
+    try:
+        game = find_game(id)
+    except Refused as refusal:
+        advice = (
+            f"`{name}` needs the game's rules on this machine: install its package, or pass --game file.py."
+        )
+        raise DuckhallError(f"{refusal.message} {advice}") from None
+    bot_of(game, name)
 
 
 def is_program(name: str) -> bool:

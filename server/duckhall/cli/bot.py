@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("which", metavar="BOT")
-@click.option("--game", default="sitting-ducks", help="The game to play: its id, or file.py.")
+@click.option("--game", help="The game to play: its id, or file.py.  [default: the server's first]")
 @click.option("--join", metavar="CODE", help="Play in this one room, and exit when its game ends.")
 @click.option("--ladder", is_flag=True, help="Play rated games with other bots, and take invitations.")
 @click.option("--open", "opening", is_flag=True, help="Open a room, print its link, and wait for people.")
@@ -45,7 +45,7 @@ if TYPE_CHECKING:
 )
 def bot(
     which: str,
-    game: str,
+    game: str | None,
     join: str | None,
     ladder: bool,
     opening: bool,
@@ -69,11 +69,11 @@ def bot(
     import logging
     from contextlib import closing, suppress
 
-    from duckhall.bots.loading import load_entrant, short_name
+    from duckhall.bots.loading import check_plays, load_entrant, needs_rules, short_name
     from duckhall.client import Client, Room
     from duckhall.client.address import DEFAULT_URL
     from duckhall.games import load_game
-    from duckhall.lab.online import OnlineBot, sign_in
+    from duckhall.lab.online import OnlineBot, game_in, sign_in
     from duckhall.lab.seat import log
     from duckhall.protocol import Refused
     from duckhall.protocol.requests import NAME_LENGTH
@@ -84,9 +84,10 @@ def bot(
     if not opening and (seats is not None or others or options or public):
         raise click.UsageError("--seats, --with, --option and --public need --open.")
     rules = None
-    with suppress(Refused):  # the server may have a game that is not installed here
-        rules = load_game(game)
-    game = rules.id if rules else game
+    if game is not None:
+        with suppress(Refused):  # the server may have a game that is not installed here
+            rules = load_game(game)
+            game = rules.id
     entrant = load_entrant(which, None if join else rules)
     name = (name or short_name(which))[:NAME_LENGTH]
     url = url or (join if join and "://" in join else DEFAULT_URL)
@@ -95,7 +96,7 @@ def bot(
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     log.setLevel(logging.INFO)
 
-    async def open_room(client: Client) -> Room:
+    async def open_room(client: Client, game: str) -> Room:
         fewest = next((guide.min_seats for guide in await client.guides() if guide.id == game), 2)
         size = max(fewest, len(others) + 2) if seats is None else seats
         room = await client.create(
@@ -108,17 +109,22 @@ def bot(
         async with sign_in(url, name, token_file) as client:
             online = OnlineBot(client, entrant, games, logs, move_seconds, rematch_seconds)
             if join is not None:
-                await online.play_in(await client.join(join))
-            elif opening:
-                await online.play_in(await open_room(client))
+                if needs_rules(which):
+                    check_plays(which, await game_in(url, join))
+                return await online.play_in(await client.join(join))
+            chosen = (await client.guides())[0].id if game is None else game
+            if needs_rules(which):
+                check_plays(which, chosen)
+            if opening:
+                await online.play_in(await open_room(client, chosen))
                 while games and online.wants_more:
-                    await online.play_in(await open_room(client))
+                    await online.play_in(await open_room(client, chosen))
             else:
                 log.info("%s is online at %s.", plain(name), client.address.http)
                 if ladder:
-                    await online.play_ladder(game, rooms)
+                    await online.play_ladder(chosen, rooms)
                 else:
-                    await online.play_on(lambda: client.quick(game), rooms)
+                    await online.play_on(lambda: client.quick(chosen), rooms)
 
     with closing(entrant):
         _run_until_stopped(main())

@@ -92,7 +92,7 @@ def play(
                 click.echo(await results.history(client, last))
                 return
             if ladder:
-                click.echo(await results.ladder(client, game or "sitting-ducks"))
+                click.echo(await results.ladder(client, game or (await client.guides())[0].id))
                 return
             if not (sys.stdin.isatty() and sys.stdout.isatty()):
                 raise click.ClickException(

@@ -54,6 +54,12 @@ def _claim(stack: AsyncExitStack, stem: Path) -> Path:
         return path
 
 
+async def game_in(url: str, code: str) -> str:
+    """A room's game. A stranger looks, so that no seat is taken or changed."""
+    async with connect(url) as stranger:
+        return (await stranger.watch(code)).table.game
+
+
 @dataclass
 class OnlineBot:
     """One bot's games on one connection."""
@@ -192,17 +198,24 @@ class OnlineBot:
         """The next room, if one of the other players asks for it in time."""
         with suppress(TimeoutError, Refused):
             async with asyncio.timeout(self.rematch_seconds):
+                if self.wants_more and self._others(room) and not self._has_company(room):
+                    room = await self._look_again(room)  # presence lags, so it may not show them yet
                 while self.wants_more and not room.table.rematch and self._has_company(room):
                     if await anext(room.feed(), None) is None:
-                        await asyncio.sleep(LOOK_SECONDS)
-                        room = await self.client.join(room.code)
+                        room = await self._look_again(room)
             if self.wants_more and room.table.rematch:
                 return await self._enter(room.rematch)
         return None
 
+    async def _look_again(self, room: Room) -> Room:
+        await asyncio.sleep(LOOK_SECONDS)
+        return await self.client.join(room.code)
+
+    def _others(self, room: Room) -> set[str]:
+        return {seat.player for seat in room.table.seats} - {"", self.client.player}
+
     def _has_company(self, room: Room) -> bool:
-        players = room.presence.players if room.presence else [seat.player for seat in room.table.seats]
-        return any(player not in ("", self.client.player) for player in players)
+        return any(not room.presence or player in room.presence.players for player in self._others(room))
 
 
 async def _started(room: Room, *, stays: bool) -> None:

@@ -13,7 +13,7 @@ from duckhall.lab.process import ServerProcess
 from duckhall.protocol import Said, Update
 from duckhall.protocol.codec import encode
 from duckhall.protocol.sitting_ducks.actions import DisorderlyConduct, Shoot
-from tests.rigs.games import GAMES
+from tests.rigs.games import GAMES, TIC_TAC_TOE
 from tests.rigs.proxy import Proxy
 from tests.rigs.redis import free_port
 from tests.rigs.waiting import until
@@ -280,3 +280,14 @@ async def test_new_fields_events_and_messages_are_passed_over_and_a_new_protocol
         with pytest.raises(Refused, match="protocol 2"):
             async with connect(url, name="Old"):
                 pass
+
+
+async def test_sockets_that_stay_open_play_more_quick_matches_than_a_player_may_have_unfinished():
+    async def play(url):
+        async with connect(url) as client:
+            for _ in range(102):
+                await (await client.quick("tic-tac-toe")).play(first)
+            return (await client.list_rooms()).yours
+
+    with ServerProcess("--quick-seconds", "600", "--game", TIC_TAC_TOE) as server:
+        assert await asyncio.gather(play(server.url), play(server.url)) == [(), ()]

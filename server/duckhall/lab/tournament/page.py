@@ -20,7 +20,7 @@ section, pre { overflow-x: auto }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: 0 .5rem; height: 1.75rem; text-align: right; white-space: nowrap;
   border-bottom: 1px solid var(--rule) }
-.name { text-align: left; white-space: normal; overflow-wrap: anywhere; min-width: 7rem }
+.name { text-align: left; white-space: normal; overflow-wrap: anywhere; min-width: 12rem }
 .chart { width: 40%; min-width: 14rem; padding: 0 1.25rem }
 svg { display: block; width: 100%; height: 1.75rem; overflow: visible;
   fill: var(--mark); stroke: var(--mark) }

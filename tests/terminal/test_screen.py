@@ -36,7 +36,7 @@ async def test_the_host_invites_removes_adds_a_bot_and_starts(duckhall_server):
             await ada.shows("2  Bo")
             await ada.press("down", "x", "y")
             await ada.hides("2  Bo")
-            await bo.shows("You are watching")
+            await bo.shows("The host removed you")
         await ada.press("s")
         await ada.shows("takes 2 to 6 seats, not 1.")
         await ada.click("b add bot")

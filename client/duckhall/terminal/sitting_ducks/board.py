@@ -8,7 +8,6 @@ from rich.text import Text
 
 from duckhall.protocol import Action, Event, Played, Prompt, Update, View
 from duckhall.protocol.guide import Entry, Guide
-from duckhall.protocol.sitting_ducks.actions import SPACES
 from duckhall.protocol.sitting_ducks.events import Shot
 from duckhall.protocol.sitting_ducks.view import SittingDucksView
 
@@ -55,7 +54,7 @@ class SittingDucksBoard:
         self.shots: list[Shot] = []
 
     def offer(self, prompt: Prompt | None) -> None:
-        self.picking = Picking(prompt, self.hand) if prompt else None
+        self.picking = Picking(prompt, self.hand, len(self.view.line)) if prompt else None
 
     def press(self, key: str) -> Action | None:
         return self.picking.press(key) if self.picking else None
@@ -65,18 +64,19 @@ class SittingDucksBoard:
             return []
         if self.picking.card is None:
             return [("1-3", "card"), ("←→", "move"), ("enter", "pick")]
-        return [("1-6", "space"), ("←→", "move"), ("enter", "play"), ("esc", "back")]
+        return [(f"1-{len(self.view.line)}", "space"), ("←→", "move"), ("enter", "play"), ("esc", "back")]
 
     def notes(self) -> list[Entry]:
         return [Entry("pond", "The pond", _LEGEND)]
 
     def draw(self, width: int, height: int) -> RenderableType:
-        space = min(width // SPACES, 26)
+        spaces = len(self.view.line)
+        space = min(width // spaces, 26)
         large = space >= 18 and height >= 22
         gap = [Text()] * (height >= 22)
         parts: list[RenderableType] = [
             *gap,
-            self._players(space * SPACES),
+            self._players(space * spaces),
             *gap,
             draw_pond(self.view, self.seating, self.picking, self.shots, space, large),
         ]

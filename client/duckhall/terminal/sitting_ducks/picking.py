@@ -3,19 +3,20 @@
 from msgspec.structs import astuple
 
 from duckhall.protocol import Action, Prompt
-from duckhall.protocol.sitting_ducks.actions import SPACES, Discard, DisorderlyConduct
+from duckhall.protocol.sitting_ducks.actions import Discard, DisorderlyConduct
 from duckhall.protocol.sitting_ducks.view import Unplayable
 
 _STEPS = {"left": -1, "up": -1, "right": 1, "down": 1}
-_NUMBERS = {str(number + 1): number for number in range(SPACES)}
+_NUMBERS = {str(number + 1): number for number in range(9)}
 
 
 class Picking:
     cursor: int | None
 
-    def __init__(self, prompt: Prompt, hand: tuple[str, ...]) -> None:
+    def __init__(self, prompt: Prompt, hand: tuple[str, ...], spaces: int) -> None:
         self.prompt = prompt
         self.hand = hand
+        self.line = range(spaces)
         self.whys = {hint.card: hint.why for hint in prompt.hints if isinstance(hint, Unplayable)}
         self.discarding = isinstance(prompt.actions[0], Discard)
         self.complaint = ""
@@ -31,7 +32,7 @@ class Picking:
         if self.card is None:
             return [place for place in range(len(self.hand)) if self._plays(place)]
         if self.rearranging:
-            return [*range(SPACES)] if self.spaces else [None, *range(SPACES)]
+            return [*self.line] if self.spaces else [None, *self.line]
         depth = len(self.spaces)
         ahead = [path[depth:] for path in self._paths() if path[:depth] == self.spaces]
         return list(dict.fromkeys(path[0] if path else None for path in ahead))
@@ -72,7 +73,7 @@ class Picking:
     def _pick_card(self, card: int | None, order: tuple[int, ...] = ()) -> None:
         self.card = card
         self.spaces: tuple[int, ...] = ()
-        self.order: tuple[int, ...] = order if order and card is not None else tuple(range(SPACES))
+        self.order: tuple[int, ...] = order if order and card is not None else tuple(self.line)
         self.cursor = self.options[0]
 
     def _swap(self, space: int | None) -> Action | None:

@@ -31,7 +31,7 @@ export function mount(root, { act, pace }) {
   /** The line of the scene, before any rearranging. @type {Piece[]} */
   let line = [];
   /** @type {Pond} */
-  const pond = { line, targets: [], ducks: [] };
+  const pond = { spaces: 0, line, targets: [], ducks: [] };
   /** @type {string[]} */
   let hand = [];
   /** @type {Choice | undefined} */
@@ -202,7 +202,8 @@ export function mount(root, { act, pace }) {
       spent = -1;
       line = piecesOf(next.view.line, choice ? line : pond.line);
       hand = handOf(next.you) ?? [];
-      Object.assign(pond, { line: arranged(), targets: next.view.targets, ducks: next.view.ducks });
+      const { targets, ducks } = next.view;
+      Object.assign(pond, { spaces: line.length, line: arranged(), targets, ducks });
       render();
     },
 

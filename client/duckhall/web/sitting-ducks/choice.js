@@ -1,7 +1,5 @@
 // A play as the player builds it: a card, then spaces. It only ever narrows the prompt's list of actions.
 
-import { SPACES } from "./line.js";
-
 /** @import { Action, Prompt } from "../protocol.js" */
 
 /**
@@ -67,7 +65,7 @@ export class Choice {
 
   /** The spaces that may be picked next. @returns {number[]} */
   get lit() {
-    if (this.order) return [...Array(SPACES).keys()];
+    if (this.order) return [...this.order.keys()];
     const field = this.#questions[this.picks.length]?.[0];
     return field ? this.#fitting().map((action) => Reflect.get(action, field)) : [];
   }

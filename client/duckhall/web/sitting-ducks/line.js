@@ -8,7 +8,7 @@ import { sight } from "./pictures.js";
 /** @import { Space, Table } from "../protocol.js" */
 /**
  * @typedef {Space & { id: number }} Piece A card of the line. Its id lets it keep its element as it moves.
- * @typedef {{ line: Piece[], targets: number[], ducks: number[] }} Pond The position as it is drawn.
+ * @typedef {{ spaces: number, line: Piece[], targets: number[], ducks: number[] }} Pond The position as it is drawn.
  * @typedef {object} Offer What the player may do with the spaces.
  * @property {number[]} lit
  * @property {number[]} chosen
@@ -16,7 +16,6 @@ import { sight } from "./pictures.js";
  * @property {(space: number, to: number) => void} [drop] Present when pieces can be dragged.
  */
 
-export const SPACES = 6;
 const DRAG_PX = 8;
 
 /** Whether the latest press became a drag. A mouse then sends a click too, which must pick nothing. */
@@ -90,14 +89,14 @@ function drag({ currentTarget: button, clientX, pointerId }, piece, dropped) {
  * @param {Offer} offer
  */
 export function gallery(pond, table, you, { lit, chosen, pick, drop }) {
-  const spaces = Array.from({ length: SPACES }, (_, space) => {
+  const spaces = Array.from({ length: pond.spaces }, (_, space) => {
     const piece = pond.line[space];
     const yours = you !== undefined && (piece?.duck === you || piece?.hidden === you);
     const label = describe(pond, table, space) + (yours ? ", yours" : "");
     /** @param {PointerEvent & { currentTarget: HTMLElement }} press */
     const onpointerdown = (press) => {
       dragged = false;
-      if (drop) drag(press, piece, (by) => drop(space, Math.max(0, Math.min(space + by, SPACES - 1))));
+      if (drop) drag(press, piece, (by) => drop(space, Math.max(0, Math.min(space + by, pond.spaces - 1))));
     };
     /** `detail` counts the clicks in a row, and is 0 for a key. @param {MouseEvent} click */
     const onclick = ({ detail }) => {
@@ -122,7 +121,7 @@ export function gallery(pond, table, you, { lit, chosen, pick, drop }) {
   );
   return h(
     "div.gallery",
-    { role: "group", "aria-label": "The line, from front to back" },
+    { role: "group", "aria-label": "The line, from front to back", style: { "--spaces": pond.spaces } },
     h("div.awning", {}),
     h("div.wave.far", {}),
     h("div.lane.pieces", {}, pond.line.map(floating)),

@@ -1,7 +1,6 @@
 // Acts out events. The server gives the view after each, so this only decides which picture goes where.
 
 import { find, patch } from "../dom.js";
-import { SPACES } from "./line.js";
 import { bang, droplet, feather } from "./pictures.js";
 
 /** @import { VNode } from "../dom.js" */
@@ -42,7 +41,7 @@ export function motion(root, pace, pond, render) {
     pond.line = line;
     render();
     const swims = line.map((piece, space) => {
-      const was = before.includes(piece.id) ? before.indexOf(piece.id) : SPACES + 0.5 + (dealt ? space : 0);
+      const was = before.includes(piece.id) ? before.indexOf(piece.id) : pond.spaces + 0.5 + (dealt ? space : 0);
       return (
         was !== space && pace.tween(element(piece), from(was - space), SLIDE_MS + 50 * Math.abs(was - space))
       );

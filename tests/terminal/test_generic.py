@@ -1,5 +1,7 @@
 """Games whose types and boards the terminal lacks, and their options."""
 
+import re
+
 import pytest
 from click.testing import CliRunner
 
@@ -51,7 +53,19 @@ async def test_goofspiel_is_told_in_the_games_words_and_may_be_drawn(server):
             await ada.shows(f"Ada bid {card}, Bo bid {card}. No one takes the prize.")
         await ada.shows("A draw")
         assert "1st Ada (0)  1st Bo (0)" in ada.text
-        assert "Scores: 0   Last bids: 1" in ada.text
+        assert "Prize: none │ Prizes left: none" in ada.text
+
+
+async def test_players_values_line_up_and_no_place_is_split_between_lines(server):
+    async with terminal(server, game="goofspiel", seats=5, options={"cards": "2"}) as ada:
+        for card in "12":
+            await ada.click(f"Bid {card}")
+            await ada.shows(f"Ada bids {card}.")
+        await ada.shows("r rematch")
+        players = [line for line in ada.lines if "Scores:" in line]
+        assert len(players) == 5
+        assert len({(line.index("│ Scores:"), line.index("│ Last bids:")) for line in players}) == 1
+        assert len(re.findall(r"\d(?:st|nd|rd|th) (?:Ada|Random Bot \d) \(\d\)", ada.text)) == 5
 
 
 async def test_hundreds_of_actions_are_narrowed_while_another_seat_acts(server):

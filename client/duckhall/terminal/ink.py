@@ -17,6 +17,7 @@ DARK = "#4e4e4e"
 ACCENT = "#5fd7d7"
 GOOD = "#87d787"
 DANGER = "#ff5f5f"
+DIVIDER = Text.assemble((" │ ", FAINT))
 
 
 def presses(key: str) -> Style:
@@ -35,6 +36,19 @@ def keycaps(keys: Iterable[tuple[str, str]]) -> Text:
     """Keys and what they do, each clickable."""
     caps = [Text.assemble((key, f"bold {ACCENT}"), f" {does}", style=presses(key)) for key, does in keys]
     return Text("  ").join(caps)
+
+
+def flow(pieces: Iterable[list[Text]], width: int, between: Text = DIVIDER) -> list[Text]:
+    """Pieces of one line stand side by side while they fit, and taller ones stand alone."""
+    lines: list[Text] = []
+    joinable = False
+    for piece in pieces:
+        if joinable and len(piece) == 1 and lines[-1].cell_len + len(between) + piece[0].cell_len <= width:
+            lines[-1] = Text.assemble(lines[-1], between, piece[0])
+        else:
+            lines += piece
+            joinable = len(piece) == 1
+    return lines
 
 
 def pips(full: int, of: int, colour: str) -> Text:

@@ -33,7 +33,6 @@ from .visit import Visit
 OFFLINE = "Offline, and trying to reconnect. What you see may be out of date."
 QUITTING = "Quit? q keeps your seat, g gives it up, and any other key stays."
 _SIDE_LOG = 44
-_RESULT_LINES = 3
 
 
 class RoomScreen(Screen[None]):
@@ -177,9 +176,9 @@ class RoomScreen(Screen[None]):
             drawn = self.lobby.draw()
         else:
             room = (width - _SIDE_LOG, height - 3) if wide else (width, height - 1 - height // 4)
-            drawn = stage.board.draw(room[0], room[1] - _RESULT_LINES * bool(stage.outcome))
-            if stage.outcome:
-                drawn = Group(drawn, result(stage.outcome, self.seating, self.visit.guide.cooperative))
+            cooperative = self.visit.guide.cooperative
+            ending = result(stage.outcome, self.seating, cooperative, room[0]) if stage.outcome else []
+            drawn = Group(stage.board.draw(room[0], room[1] - len(ending)), *ending)
         self.panes["board"].update(drawn)
         self.panes["keys"].update(keycaps(self._keys()), layout=False)
         notice = self.panes["notice"]

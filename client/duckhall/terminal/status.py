@@ -8,7 +8,7 @@ from duckhall.client import Room
 from duckhall.protocol import Outcome, Said
 from duckhall.protocol.text import plain
 
-from .ink import ACCENT, BRIGHT, DANGER, FAINT, GOOD, clipped
+from .ink import ACCENT, BRIGHT, DANGER, FAINT, GOOD, clipped, flow
 from .seating import Seating
 
 _SUFFIXES = {1: "st", 2: "nd", 3: "rd"}
@@ -41,7 +41,8 @@ def chat_line(said: Said, seating: Seating) -> Text:
     return Text.assemble(("» ", ACCENT), name, ": ", (plain(said.text), f"italic {BRIGHT}"))
 
 
-def result(outcome: Outcome, seating: Seating, cooperative: bool) -> Text:
+def result(outcome: Outcome, seating: Seating, cooperative: bool, width: int) -> list[Text]:
+    """The verdict and the places, in lines that break only between two places."""
     mine, seats = seating.mine, len(seating.table.seats)
     if mine in outcome.winners:
         verdict = Text(" You win! ", f"bold #000000 on {GOOD}")
@@ -53,7 +54,8 @@ def result(outcome: Outcome, seating: Seating, cooperative: bool) -> Text:
     ranks = [_rank(outcome, seating, seat) for seat in ranked]
     offer = "Press w to watch it." if mine is None else "Press r to join it."
     rematch = f"A rematch is waiting. {offer}" if seating.table.rematch else ""
-    return Text.assemble("\n ", Text("  ").join([verdict, *ranks]), "\n ", rematch)
+    places = flow(([piece] for piece in [verdict, *ranks]), width - 2, Text("  "))
+    return [Text.assemble(" ", line) for line in ["", *places, rematch]]
 
 
 def _rank(outcome: Outcome, seating: Seating, seat: int) -> Text:

@@ -7,15 +7,16 @@ from duckhall.protocol.guide import Entry, Guide
 from duckhall.protocol.shapes import PLAIN
 from duckhall.protocol.story import titled
 
-from ..ink import ACCENT, BRIGHT, FAINT
+from ..ink import ACCENT, BRIGHT, FAINT, flow
 from ..seating import Seating
 from .choice import Choice, Offer, offers_of
 from .controls import Controls
 from .grid import Cell, Pointing, is_grid, rows_of
 from .part import Part, as_json
-from .values import Values, flow, headed
+from .values import Values, columns, headed
 
 EVENT_SECONDS = 0.4
+_TABLE_SEATS = 8
 _LEGEND = (
     "What has just changed is on blue. Move with the arrow keys and pick with Enter, or use the mouse. "
     "Typing a number moves to the choice that has it, and Tab goes between the grid and a list."
@@ -93,18 +94,25 @@ class GenericBoard:
         by_seat = {title: part.parts for title, part in fields.items() if part.by_seat(self.seating)}
         shared = values.facts([one for one in fields.items() if one[0] not in by_seat], width)
         own = values.facts(self._fields("you", "seat").items(), width - 2)
-        names = [self._player(seat) for seat in range(len(self.seating.table.seats))]
-        seats, widest = [], max(name.cell_len for name in names)
-        for seat, name in enumerate(names):
-            name.align("left", widest + 1)
-            facts = [(title, parts[str(seat)]) for title, parts in by_seat.items() if str(seat) in parts]
-            lines = values.facts(facts, width - 2)
-            seats.append(headed(name, lines, width) if lines else [name])
-        players = (
-            flow(seats, width) if len(seats) > 5 or not by_seat else [line for one in seats for line in one]
-        )
+        players = self._players(values, by_seat, width)
         sections = [shared, headed(Text("Only you see:", ACCENT), own, width) if own else [], players]
         return [line for lines in sections if lines for line in [*lines, *[Text()] * bool(lines[-1])]]
+
+    def _players(self, values: Values, by_seat: dict[str, dict[str, Part]], width: int) -> list[Text]:
+        """Each player with their values: as a table if there are few players and it fits."""
+        names = [self._player(seat) for seat in range(len(self.seating.table.seats))]
+        facts = [
+            [values.fact(title, parts[seat], width - 2) for title, parts in by_seat.items() if seat in parts]
+            for seat in map(str, range(len(names)))
+        ]
+        seats = list(zip(names, facts, strict=True))
+        rows = [[name, *(lines[0] for lines in own if len(lines) == 1)] for name, own in seats]
+        if by_seat and len(rows) <= _TABLE_SEATS and all(len(row) == 1 + len(by_seat) for row in rows):
+            table = columns(rows)
+            if table[0].cell_len <= width:
+                return table
+        pieces = [headed(name, flow(own, width - 2), width) if own else [name] for name, own in seats]
+        return flow(pieces, width) if len(by_seat) <= 1 else [line for piece in pieces for line in piece]
 
     def _player(self, seat: int) -> Text:
         mark = ("▸" if seat in self.awaited else " ", f"bold {BRIGHT}")

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from duckhall.protocol.text import plain
 
-from ..ink import FAINT
+from ..ink import DIVIDER, FAINT, flow
 from ..seating import Seating
 from .grid import Pointing, draw_grid, is_grid
 from .part import CHANGED, Part, items_of
@@ -21,17 +21,13 @@ def wrapped(text: Text, width: int) -> list[Text]:
     return list(text.wrap(_CONSOLE, max(width, _NARROWEST)))
 
 
-def flow(pieces: Iterable[list[Text]], width: int) -> list[Text]:
-    """Pieces of one line stand side by side while they fit, and taller ones stand alone."""
-    lines: list[Text] = []
-    joinable = False
-    for piece in pieces:
-        if joinable and len(piece) == 1 and lines[-1].cell_len + 3 + piece[0].cell_len <= width:
-            lines[-1] = Text.assemble(lines[-1], "   ", piece[0])
-        else:
-            lines += piece
-            joinable = len(piece) == 1
-    return lines
+def columns(rows: list[list[Text]]) -> list[Text]:
+    """Rows of equally many cells, each cell under the one above it."""
+    widths = [max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)]
+    return [
+        DIVIDER.join(cell + " " * (width - cell.cell_len) for cell, width in zip(row, widths, strict=True))
+        for row in rows
+    ]
 
 
 @dataclass(frozen=True)

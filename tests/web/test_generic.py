@@ -1,5 +1,7 @@
 """Games that ship no board, on a phone, and one that ships its own."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -40,6 +42,8 @@ def test_tic_tac_toe_is_drawn_by_taps_and_keys(visit, url):
     assert_usable(ada)
     for turn, (row, column) in enumerate(["00", "01", "21", "10", "12", "02", "20", "22"]):
         button((bo, ada)[turn % 2], f"Row {row}, column {column}: empty").click()
+        if turn == 0:
+            expect(ada.locator(".recap li")).to_contain_text(["Ada chooses", "Bo chooses"])
     for page in (ada, bo):
         expect(page.get_by_role("dialog")).to_contain_text("A draw")
 
@@ -67,6 +71,16 @@ def test_goofspiel_is_bid_at_once_and_replayed(visit, url):
     ada.goto(ada.url.replace("room=", "replay="))
     expect(headline(ada)).to_have_text("Waiting for 2 players")
     expect(player(ada, "Bo")).to_contain_text("Cards12")
+
+
+def test_a_phone_shows_all_that_happened_since_your_move(visit, url):
+    page = visit(url, name="Ada", device=PHONE, before=creating(seats=5, bots=["random"] * 4))
+    from_hall(page, "Goofspiel", "Play with bots")
+    button(page, "Bid 5").tap()
+    recap = page.get_by_role("group", name="Latest moves")
+    expect(recap).to_have_text(re.compile(r"^Ada bids 5\. .* takes the prize\. The prize is \d+\. $"))
+    button(page, "Bid 13").scroll_into_view_if_needed()
+    expect(recap.locator("ol")).to_be_in_viewport(ratio=0.99)
 
 
 def test_hundreds_of_actions_are_narrowed_while_another_seat_acts(visit, url):

@@ -28,6 +28,8 @@
  * @template {View} [V=View]
  * @typedef {object} Board
  * @property {Promise<unknown>} [ready] The page draws nothing until this settles, as when artwork must load.
+ * @property {boolean} [recap] Have the status line tell every move since the viewer's last, in full. It suits a
+ *   board that does not act moves out.
  * @property {(scene: Scene<V>) => void} draw Called first, and again on any change, but never during `animate`.
  * @property {(event: Event, next: Scene<V>, tell: () => void, after: V) => Promise<void>} [animate] Act out one
  *   event on the way to `next`, taking time only through `pace`. Call `tell` to have it put in words, as soon

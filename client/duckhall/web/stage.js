@@ -68,6 +68,11 @@ export class Stage {
     return next?.events.find((event) => event.type === "played")?.seat;
   }
 
+  /** Whether the board wants the latest moves told in full. */
+  get recap() {
+    return this.#game?.board.recap ?? false;
+  }
+
   /** @param {Frame} frame */
   push(frame) {
     this.#load(frame.table.game);

@@ -150,6 +150,7 @@ export function mount(root, { act, pace }) {
   }
 
   return {
+    recap: true,
     draw,
     async animate(event, next, tell) {
       draw({ ...next, prompt: scene.prompt });

@@ -12,6 +12,10 @@ const LOG_MOVES = 300;
 /** Finished moves never change, and an unchanged vnode costs nothing to draw. @type {WeakMap<Move, Child>} */
 const written = new WeakMap();
 
+/** @type {(frame: Move["frame"], seat: number | undefined) => boolean} */
+export const movedIn = ({ events }, seat) =>
+  events.some((event) => event.type === "played" && event.seat === seat);
+
 /**
  * What has been shown of a move, in words.
  * @param {Move} move

@@ -6,11 +6,14 @@ import { remember } from "../saved.js";
 import { name } from "../seats.js";
 import { chosenPace, SPEEDS } from "../stage.js";
 import { select } from "./fields.js";
-import { logPanel, story } from "./moves.js";
+import { logPanel, movedIn, story } from "./moves.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Page } from "../main.js" */
-/** @import { Stage } from "../stage.js" */
+/** @import { Move, Stage } from "../stage.js" */
+
+/** A recap looks back no further. */
+const RECAP_ROUNDS = 4;
 
 /**
  * Who must decide, as a headline. It is empty if no one must.
@@ -23,16 +26,31 @@ export function whoseTurn({ shown, turn }) {
   return seats.length > 1 && `Waiting for ${seats.length} players`;
 }
 
+/** That a seat has chosen in secret must not hide the news before it. @param {Move} move */
+const isNews = (move) =>
+  story(move).length > 0 && move.frame.events.some(({ type }) => type !== "played_secretly");
+
+/** The last move, or the sentence of it that is being acted out. @param {Stage} stage */
+function lastMove({ moves, busy }) {
+  const last = moves.findLast(isNews);
+  return h("p", { "aria-hidden": true }, last && story(last).slice(busy ? -1 : 0));
+}
+
+/** The viewer's last move and all since, or a round of moves for someone who only looks on. @param {Stage} stage */
+function recap({ moves, shown }) {
+  const seats = shown?.table.seats.length ?? 1;
+  const recent = moves.slice(-RECAP_ROUNDS * seats).filter(isNews);
+  const own = recent.findLastIndex(({ frame }) => movedIn(frame, shown?.you?.seat));
+  const lines = recent.slice(own < 0 ? -seats : own).map((move) => h("li", {}, story(move)));
+  return h("div.recap", { role: "group", tabindex: 0, "aria-label": "Latest moves" }, h("ol", {}, lines));
+}
+
 /**
  * @param {Stage} stage
  * @param {{ seat?: number | null, headline: Child, yours?: boolean }} news
  * @param {Child[]} tools
  */
 export function status(stage, { seat, headline, yours }, ...tools) {
-  // That a seat has chosen in secret must not hide the news before it.
-  const last = stage.moves.findLast(
-    (move) => story(move).length > 0 && move.frame.events.some(({ type }) => type !== "played_secretly"),
-  );
   return h(
     "div.status",
     { class: [yours && "yours"] },
@@ -41,7 +59,7 @@ export function status(stage, { seat, headline, yours }, ...tools) {
       "div.news",
       {},
       h("h2", { "aria-live": "polite" }, headline),
-      h("p", { "aria-hidden": true }, last && story(last).slice(stage.busy ? -1 : 0)),
+      stage.recap ? recap(stage) : lastMove(stage),
     ),
     tools,
   );

@@ -7,6 +7,7 @@ import { fetchStandings, hasLadder } from "../ladder.js";
 import { Chat, isTyping } from "../parts/chat.js";
 import { devicesButton } from "../parts/devices.js";
 import { confirm, errorScreen, loading, seedWarning, topBar } from "../parts/layout.js";
+import { movedIn } from "../parts/moves.js";
 import { nameField } from "../parts/name.js";
 import { absenceNotes, noSeatNote } from "../parts/notes.js";
 import { result } from "../parts/result.js";
@@ -46,7 +47,8 @@ export function play(page, code, { fresh, watch }) {
     updated(frame, missed) {
       stage.push(frame);
       if (missed && !fresh) stage.hurry();
-      if (frame.prompt && frame.prompt.id !== promptId) chimeDue = !movedIn(frame);
+      // A prompt after the viewer's own move only continues their turn.
+      if (frame.prompt && frame.prompt.id !== promptId) chimeDue = !movedIn(frame, room.seat);
       promptId = frame.prompt?.id;
     },
     reset: () => stage.jump([]),
@@ -96,9 +98,6 @@ export function play(page, code, { fresh, watch }) {
     const next = await connection.ask({ type: "quick", game, key: randomKey() });
     if (!signal.aborted) page.go(`?room=${next.room}`, { fresh: true });
   }
-
-  /** Whether the viewer made this move, so that a prompt after it only continues their turn. @param {Frame} frame */
-  const movedIn = ({ events }) => events.some((event) => event.type === "played" && event.seat === room.seat);
 
   /** On a phone the chat is below the fold. @param {Said} said */
   function toastUnseenChat(said) {

@@ -81,3 +81,11 @@ def test_the_ladder_shows_a_bot_that_is_online_and_a_click_invites_it(visit):
         page.goto(f"{server.http_url}/?ladder=duckgeon")
         expect(page.get_by_role("alert")).to_contain_text("Only a competitive game")
         bot.cancel()
+
+
+def test_the_ladder_offers_a_quick_match(visit, duckhall_server):
+    page = visit(f"{duckhall_server.http_url}/?ladder=sitting-ducks", name="Ada")
+    button(page, "Quick match").click()
+    expect(page.get_by_text("Looking for players.")).to_be_visible()
+    button(page, "Leave").click()
+    expect(button(page, "Make a room").first).to_be_visible()

@@ -24,7 +24,7 @@ export function ladder(page, game) {
   let standings;
   /** The offset of each page up to the one that is shown. */
   let offsets = [0];
-  const key = randomKey(); // so that a double click makes one room
+  const keys = { create: randomKey(), quick: randomKey() }; // so that a double click makes one room
 
   async function refresh() {
     await page.guidesLoaded;
@@ -47,10 +47,22 @@ export function ladder(page, game) {
    */
   async function challenge({ usual_seats: seats }, bot) {
     await page.rename(playerName());
-    const { room = "" } = await connection.ask({ type: "create", game, seats, manual_start: true, key });
+    const { room = "" } = await connection.ask({
+      type: "create",
+      game,
+      seats,
+      manual_start: true,
+      key: keys.create,
+    });
     if (signal.aborted) return;
     page.go(`?room=${room}`, { fresh: true });
     await inviteBot(page, room, bot);
+  }
+
+  async function quickMatch() {
+    await page.rename(playerName());
+    const { room } = await connection.ask({ type: "quick", game, key: keys.quick });
+    if (!signal.aborted) page.go(`?room=${room}`, { fresh: true });
   }
 
   /** @param {Standings["players"][number]} standing */
@@ -110,12 +122,18 @@ export function ladder(page, game) {
     if (!guide || !standings) return loading(page);
     const title = `${guide.title} ladder`;
     const about = "Quick matches and games between ladder bots are rated. Whoever leaves one is rated last.";
+    const quick = h(
+      "button.button.small.primary",
+      { onclick: () => page.attempt(quickMatch()) },
+      "Quick match",
+    );
+    const heading = h("div.heading", {}, h("h2", {}, "Ratings"), quick);
     const body = [
       topBar(page, title),
       h(
         "main.ladder",
         {},
-        h("section.panel.stack", {}, h("h2", {}, "Ratings"), h("p.quiet", {}, about), ratings(standings)),
+        h("section.panel.stack", {}, heading, h("p.quiet", {}, about), ratings(standings)),
         onlineBots(standings.bots, "Play", (bot) => page.attempt(challenge(guide, bot))),
       ),
     ];

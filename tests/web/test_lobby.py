@@ -68,13 +68,16 @@ def test_a_bot_sits_under_its_buttons_name_and_the_focus_stays_on_its_seat(visit
     expect(seat).to_be_focused()
 
 
-def test_a_toast_covers_no_button_above_the_board(visit, duckhall_server):
+def test_a_toast_covers_no_button_above_the_board_and_goes_with_its_screen(visit, duckhall_server):
     page = visit(duckhall_server.http_url, device=PHONE)
     from_hall(page, "Sitting Ducks", "Make a room")
     button(page, "Copy link").click()
     expect(page.locator(".toast")).to_be_visible()
     bar = page.locator(".top").bounding_box()
     assert page.locator(".toast").bounding_box()["y"] > bar["y"] + bar["height"]
+    page.get_by_role("link", name="Duckhall").click()
+    expect(page.locator(".masthead")).to_be_visible()
+    assert page.locator(".toast").count() == 0
 
 
 @pytest.mark.parametrize(("clock", "timers"), [(None, 0), ("1 min", 1)])

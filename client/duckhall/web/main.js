@@ -93,6 +93,7 @@ const page = {
 
 /** @param {RouteState} state */
 function route({ fresh = false, log } = {}) {
+  if (toast !== WAITING) page.toast(undefined); // it was about the screen that is closing
   closing.abort();
   closing = new AbortController();
   page.signal = closing.signal;

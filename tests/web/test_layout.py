@@ -48,6 +48,13 @@ def test_the_largest_maps_fit_beside_the_controls(visit, server, device, name):
 
 
 @on_both
+def test_a_lobby_of_six_shows_its_start_button_with_the_invite(visit, server, device):
+    page = visit(server.http_url, device=device)
+    from_hall(page, "Sitting Ducks", "Make a room")
+    expect_in_view(page, ".invite", ".next-step .button")
+
+
+@on_both
 def test_a_game_opens_at_the_top_however_far_the_lobby_was_scrolled(visit, server, device):
     page = visit(server.http_url, before=creating(seats=6, bots=["greedy"] * 4, seed="1"), device=device)
     from_hall(page, "Sitting Ducks", "Make a room")

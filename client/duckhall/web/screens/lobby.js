@@ -90,7 +90,7 @@ export function lobby(page, room, { table, guide, bots }, beside) {
         h("h2", {}, "At the table"),
         seedWarning(table),
         seatList(page, room, table, guide),
-        h("div.heading", {}, h("p", { role: "status" }, nextStep()), mainButton()),
+        h("div.heading.next-step", {}, h("p", { role: "status" }, nextStep()), mainButton()),
         room.hosting && removedList(page, room, table),
       ),
       room.hosting &&

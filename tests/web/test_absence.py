@@ -33,7 +33,7 @@ def test_a_guest_acts_as_host_and_a_frozen_seat_goes_to_a_bot(visit, duckhall_se
     button(bo, "Let a bot play").click()
     expect_turn(bo)
     ada.go_back()
-    expect(bo.locator(".board")).not_to_contain_text("bot stands in")
+    expect(bo.locator(".board")).not_to_contain_text("stand-in")
     expect(ada.locator(".status h2")).to_have_text("Bo's turn")
 
 

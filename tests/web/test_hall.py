@@ -122,7 +122,7 @@ def test_a_seat_can_be_left_watched_and_taken_back(visit, duckhall_server):
     other_tab.goto(room)
     button(other_tab, "Leave").click()
     button(other_tab, "Leave the game").click()
-    expect(ada.locator(".players")).to_contain_text("bot stands in")
+    expect(ada.locator(".players")).to_contain_text("stand-in")
     expect_turn(ada)
     cy = visit(room, name="Cy")
     expect(cy.get_by_text("Watching", exact=True)).to_be_visible()
@@ -130,14 +130,14 @@ def test_a_seat_can_be_left_watched_and_taken_back(visit, duckhall_server):
     assert line(cy) == [space.removesuffix(", yours") for space in line(ada)]
 
     button(bo, "Take my seat back").click()
-    expect(ada.locator(".players")).not_to_contain_text("bot stands in")
+    expect(ada.locator(".players")).not_to_contain_text("stand-in")
 
 
 def test_a_player_is_told_of_timeouts(visit, duckhall_server):
     page = visit(duckhall_server.http_url, before=creating(turn_seconds=0.2))
     from_hall(page, "Sitting Ducks", "Play with bots")
     expect(page.locator(".log")).to_contain_text("Time ran out")
-    expect(page.locator(".players > li").first).to_contain_text("you, bot stands in")
+    expect(page.locator(".players > li").first).to_contain_text("you, stand-in")
 
 
 def test_a_quick_match_fills_with_bots_and_links_name_the_public_address(visit):

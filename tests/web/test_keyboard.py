@@ -37,7 +37,7 @@ def test_from_the_hall_through_a_lobby_and_a_game_and_back(visit, duckhall_serve
     expect(bo.locator(".gallery")).to_be_visible()
     tab_to(button(bo, "Leave"))
     tab_to(button(bo, "Leave the game"))
-    expect(ada.locator(".players")).to_contain_text("bot stands in")
+    expect(ada.locator(".players")).to_contain_text("stand-in")
     tab_to(bo.get_by_label("Room code or link"), *ada.url.rpartition("=")[2], "Enter")
     expect(bo.locator(".card")).to_have_count(3)
 

@@ -78,7 +78,7 @@ export function nameplate({ table, you, absent }, seat) {
   const { player, bot } = table.seats[seat];
   const notes = [
     you?.seat === seat && "you",
-    bot && player && "bot stands in",
+    bot && player && "stand-in",
     !bot && absent.includes(seat) && "offline",
   ].filter(Boolean);
   return h(

@@ -19,6 +19,10 @@ const SUFFIXES = { one: "st", two: "nd", few: "rd", other: "th" };
 /** @param {number} place */
 const ordinal = (place) => `${place}${SUFFIXES[ORDINALS.select(place)]}`;
 
+/** @type {(guide: Guide | undefined, table: Table, outcome: Outcome) => boolean} */
+const isDraw = (guide, table, { winners }) =>
+  !guide?.cooperative && winners.length === 0 && table.seats.length > 1;
+
 /**
  * @param {Guide | undefined} guide
  * @param {Table} table
@@ -26,9 +30,10 @@ const ordinal = (place) => `${place}${SUFFIXES[ORDINALS.select(place)]}`;
  * @param {number} [you]
  * @returns {Child}
  */
-export function verdict(guide, table, { winners }, you) {
+export function verdict(guide, table, outcome, you) {
+  const { winners } = outcome;
   if (guide?.cooperative) return winners.length > 0 ? "The party wins!" : "The party is defeated";
-  if (winners.length === 0) return table.seats.length > 1 ? "A draw" : "The game is lost";
+  if (winners.length === 0) return isDraw(guide, table, outcome) ? "A draw" : "The game is lost";
   if (you !== undefined && winners.includes(you))
     return winners.length > 1 ? "You share the win!" : "You win!";
   const names = winners.map((seat, index) => [index > 0 && " and ", name(table, seat)]);
@@ -38,15 +43,17 @@ export function verdict(guide, table, { winners }, you) {
 /**
  * @param {Table} table
  * @param {Outcome} outcome
+ * @param {boolean} drawn
  */
-function podium(table, { winners, places = [], scores = [] }) {
+function podium(table, { winners, places = [], scores = [] }, drawn) {
   const seats = [...table.seats.keys()].sort((one, other) => places[one] - places[other] || one - other);
   const steps = seats.map((seat) => {
     const won = winners.includes(seat);
+    const drew = drawn && (places[seat] ?? 1) === 1;
     return h(
       "li",
       { class: [won && "won"], style: { "--place": Math.min(places[seat] ?? 4, 6) } },
-      duck(seat, { out: !won }),
+      duck(seat, { out: !won && !drew }),
       h("b.step", {}, places[seat] ? ordinal(places[seat]) : won && "★"),
       name(table, seat),
       seat in scores && h("span.score", {}, `Score ${scores[seat]}`),
@@ -79,7 +86,7 @@ export function result(page, room, moves) {
     page,
     verdict(guide, table, outcome, room.seat),
     guide?.cooperative && reason(moves),
-    podium(table, outcome),
+    podium(table, outcome, isDraw(guide, table, outcome)),
     nextSteps(page, room),
     h(
       "details.quiet",

@@ -39,9 +39,10 @@ function lastMove({ moves, busy }) {
 /** The viewer's last move and all since, or a round of moves for someone who only looks on. @param {Stage} stage */
 function recap({ moves, shown }) {
   const seats = shown?.table.seats.length ?? 1;
-  const recent = moves.slice(-RECAP_ROUNDS * seats).filter(isNews);
+  const recent = moves.slice(-RECAP_ROUNDS * seats);
   const own = recent.findLastIndex(({ frame }) => movedIn(frame, shown?.you?.seat));
-  const lines = recent.slice(own < 0 ? -seats : own).map((move) => h("li", {}, story(move)));
+  const news = recent.slice(own < 0 ? -seats : own).filter(isNews);
+  const lines = news.map((move) => h("li", {}, story(move)));
   return h("div.recap", { role: "group", tabindex: 0, "aria-label": "Latest moves" }, h("ol", {}, lines));
 }
 

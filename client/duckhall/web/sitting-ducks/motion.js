@@ -41,7 +41,9 @@ export function motion(root, pace, pond, render) {
     pond.line = line;
     render();
     const swims = line.map((piece, space) => {
-      const was = before.includes(piece.id) ? before.indexOf(piece.id) : pond.spaces + 0.5 + (dealt ? space : 0);
+      const was = before.includes(piece.id)
+        ? before.indexOf(piece.id)
+        : pond.spaces + 0.5 + (dealt ? space : 0);
       return (
         was !== space && pace.tween(element(piece), from(was - space), SLIDE_MS + 50 * Math.abs(was - space))
       );

@@ -11,7 +11,7 @@ from rich.console import Console
 from duckhall.bots import BOTS
 from duckhall.engine import Match
 from duckhall.protocol import Prompt, Seat, Table, Update
-from duckhall.protocol.duckgeon.actions import Fight
+from duckhall.protocol.duckgeon.actions import Fight, Loot
 from duckhall.protocol.duckgeon.events import Attack, Resist
 from duckhall.protocol.duckgeon.view import Odds, Snare
 from duckhall.protocol.sitting_ducks import actions as a
@@ -127,6 +127,12 @@ def test_the_menu_and_the_map_reach_every_action_of_duckgeon_and_no_other():
             assert reachable(match, "123456789mgfle", 2) == set(match.actions(match.seat))
 
 
+def test_the_loot_cap_is_shown_before_a_die_is_spent():
+    matches = decisions("duckgeon", 3, every=1)
+    match = next(match for match in matches if Loot() in match.actions(match.seat))
+    assert f"buys {match.rules.view().loot_cap} at most" in text(board_for(match).draw(80, 18))
+
+
 def test_the_arrow_keys_move_a_cursor_on_the_map():
     match = next(match for match in decisions("duckgeon", 1, every=1) if match.rules.view().phase == "move")
     x, y = board_for(match).press("enter").to
@@ -223,3 +229,11 @@ def test_duckgeon_draws_the_view_after_each_event():
             if change:
                 assert f"Round {view.round}" in text(board.draw(80, 17)) or not view.room
         board.show(update_of(match))
+
+
+def test_the_pond_has_as_many_spaces_as_the_view():
+    match = position("A  B  C  ~  A  ~", hand="take_aim")
+    update = update_of(match)
+    longer = replace(update, view=replace(update.view, line=update.view.line + update.view.line[:2]))
+    board = board_of("sitting-ducks")(seating_for(match), match.game.guide, longer)
+    assert "~ 8 ~" in text(board.draw(80, 18))

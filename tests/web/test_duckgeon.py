@@ -196,6 +196,13 @@ def test_the_keyboard_alone_picks_moves_attacks_and_loots(visit, server):
     assert acts(wire)[2]["to"] == [1, 1]
 
 
+def test_the_rules_tell_of_the_loot_cap_and_of_duckthulhus_lives(visit, server):
+    page = visit(server.http_url)
+    button(page.get_by_role("region", name="Duckgeon"), "Rules").click()
+    expect(page.get_by_role("dialog")).to_contain_text("at most 2 for each living duck")
+    expect(page.get_by_role("dialog")).to_contain_text("He has several lives")
+
+
 def test_a_sweep_lights_all_of_its_targets_and_keeps_its_weapon(visit, server):
     page, wire = at_the_classes(visit, server, quest="mice")
     page.locator(".pick", has_text="Slaughterduck").click()

@@ -55,7 +55,7 @@ def result(outcome: Outcome, seating: Seating, cooperative: bool, width: int) ->
     offer = "Press w to watch it." if mine is None else "Press r to join it."
     rematch = f"A rematch is waiting. {offer}" if seating.table.rematch else ""
     places = flow(([piece] for piece in [verdict, *ranks]), width - 2, Text("  "))
-    return [Text.assemble(" ", line) for line in ["", *places, rematch]]
+    return [Text.assemble(" ", line) for line in [Text(), *places, Text(rematch)]]
 
 
 def _rank(outcome: Outcome, seating: Seating, seat: int) -> Text:

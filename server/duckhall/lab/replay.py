@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
+from duckhall.engine import Game
 from duckhall.engine.log import MAX_BYTES, Log, read_log
 from duckhall.engine.replay import replay
 from duckhall.games import find_game
-from duckhall.protocol import Event, View
+from duckhall.protocol import Event, Refused, View
 from duckhall.protocol.story import with_names
 from duckhall.protocol.text import plain
 
@@ -19,7 +20,15 @@ def load_log(source: str | Path | bytes | BinaryIO) -> Log:
     if isinstance(source, str | Path):
         with open(source, "rb") as file:
             return load_log(file)
-    return read_log(source if isinstance(source, bytes) else source.read(MAX_BYTES + 1), find_game)
+    return read_log(source if isinstance(source, bytes) else source.read(MAX_BYTES + 1), _local_game)
+
+
+def _local_game(id: str) -> Game:
+    try:
+        return find_game(id)
+    except Refused as refusal:
+        advice = "Install the game here, or name its file with --game FILE.py (in pytest, `duckhall_games`)."
+        raise Refused(refusal.code, f"{refusal.message} {advice}") from None
 
 
 def story(log: Log, events: Sequence[Event], view: View) -> str:

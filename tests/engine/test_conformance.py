@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from duckhall.engine import Ended, Event
+from duckhall.engine import Ended, Event, Match
 from duckhall.engine.conformance import Rule, Violation, playthrough, playthroughs
+from duckhall.engine.log import write_log
 from duckhall.games import load_game
 from duckhall.lab import check as checking
 from duckhall.protocol import Code, Refused
@@ -145,7 +146,8 @@ def test_hands_dealt_from_a_secret_may_be_seen_by_their_owner_alone():
         def you(self, seat):
             return Cup(seat, self.bonuses[2 * seat :][:2], self.bonuses[:2] * (peek and seat == 1))
 
-        return replace(game, rules=type("Dealt", (Dice,), {"you": you, "roll": lambda self, chance: ()}))
+        rules = type("Dealt", (Dice,), {"you": you, "roll": lambda self, chance: ()})
+        return replace(game, rules=rules, facts=Stacked | Scored)
 
     assert (broken_rule(dealt(False)), broken_rule(dealt(True))) == (None, Rule.SECRECY)
 
@@ -182,6 +184,7 @@ def duckhall(folder, *words):
 def test_the_command_passes_a_sound_game(tmp_path):
     code, output = duckhall(tmp_path, "check", GOOFSPIEL, "--games", "4")
     assert (code, output.startswith("Goofspiel passes: 4 random games")) == (0, True)
+    assert "It cannot judge these" in output
 
 
 def test_the_command_finds_the_order_of_a_set_and_saves_a_log_that_can_be_read(tmp_path):
@@ -191,6 +194,14 @@ def test_the_command_finds_the_order_of_a_set_and_saves_a_log_that_can_be_read(t
     assert (code, "breaks the rule of determinism" in output) == (1, True)
     code, output = duckhall(tmp_path, "replay", re.search(r"Log: (.*)", output)[1], "--game", "sets.py")
     assert (code, "events[1].note" in output) == (1, True)
+
+
+def test_a_replay_says_how_to_get_a_game_that_is_not_installed(tmp_path):
+    match = Match.new(game, 2, seed="test")
+    match.deal()
+    (tmp_path / "dice.jsonl").write_bytes(write_log(match))
+    code, output = duckhall(tmp_path, "replay", "dice.jsonl")
+    assert (code, "Install the game here, or name its file with --game" in output) == (2, True), output
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from types import FrameType
 
 from duckhall import engine
 from duckhall.engine import Game
-from duckhall.engine.conformance import Playthrough, Rule, Violation, playthroughs
+from duckhall.engine.conformance import Playthrough, Rule, Violation, blind_spots, playthroughs
 from duckhall.engine.log import write_log
 from duckhall.games import add_files, added_files
 from duckhall.protocol import DuckhallError
@@ -37,7 +37,12 @@ class Report:
     def text(self) -> str:
         if self.violation is None:
             actions = sum(len(one.moves) for one in self.played)
-            return f"{self.game.title} passes: {len(self.played):,} random games, with {actions:,} actions."
+            lines = [
+                f"{self.game.title} passes: {len(self.played):,} random games, with {actions:,} actions."
+            ]
+            if spots := blind_spots(self.game):
+                lines += ["It cannot judge these, so check them yourself:", *(f"- {spot}" for spot in spots)]
+            return "\n".join(lines)
         last, rule = self.played[-1], self.violation.rule
         options = "".join(f", {name}={value}" for name, value in last.options.items())
         lines = [

@@ -1,14 +1,15 @@
-"""The conformance suite: random games that look for a broken rule. docs/games.md lists the rules."""
+"""The conformance suite: random games that look for a broken rule. docs/engine.md lists the rules."""
 
 from collections.abc import Iterator
 from itertools import cycle
 from typing import Any
 
 from ..game import Game
+from .leaks import blind_spots
 from .playthrough import Playthrough
 from .violation import Rule, Violation
 
-__all__ = ["Playthrough", "Rule", "Violation", "playthroughs"]
+__all__ = ["Playthrough", "Rule", "Violation", "blind_spots", "playthroughs"]
 
 ENOUGH_STEPS = 3000
 MOST_GAMES = 200

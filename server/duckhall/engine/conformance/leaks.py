@@ -1,207 +1,213 @@
 """Finds leaks by non-interference: games that differ only in a secret must look alike to outsiders."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from copy import deepcopy
 from random import Random
 from typing import Any
 
-from msgspec import json, to_builtins
+from msgspec import json
+from msgspec.structs import asdict, replace
 
-from duckhall.protocol import Action, Played, Refused
-from duckhall.protocol.wire import Private, SecretAction
+from duckhall.protocol import Action, Refused
+from duckhall.protocol.wire import Ended, Private, SecretAction, You
 
 from ..chance import Chance
 from ..facts import Fact, Secret, seen_by
+from ..game import Game
 from ..match import Match
-from .violation import Rule, Violation, require_same
+from ..rules import Rules
+from .copies import Copies, Fields
+from .variants import Spot, VariedChance
+from .violation import Rule, Violation, blaming, require_same
 
 type Move = tuple[int, Action]
-type _Series = tuple[bytes, ...]
-"""What one place holds in each of several games."""
+type Sight = dict[str, bytes]
+"""What someone is sent, as JSON, by the method of the rules that gave it."""
 
-VARIANTS = 16
-FOLLOWED = 5
-"""How many of the variants are played on, and for `HORIZON` steps."""
-HORIZON = 12
-CONVINCING = 6
-"""Two places that change together in this many variants do not do so by luck."""
-
-
-def observed(match: Match) -> dict[str, Any]:
-    """All that a position shows to anyone."""
-    rules = match.rules
-    seats = {
-        f"seat {seat}": (
-            rules.you(seat),
-            match.actions(seat),
-            match.hints(seat) if seat in match.awaited else (),
-        )
-        for seat in range(rules.seats)
-    }
-    return {"view": rules.view(), "the awaited seats": sorted(match.awaited), "the end": match.ending} | seats
+VARIANTS = 8
+"""Of one step's chance, and of its secret action."""
+RETRIES = 3
+"""More variants of a spot, after one in which a secret seemed to be copied."""
+HORIZON = 24
+"""The steps for which a variant is played on."""
+PROMPTS_COMPARED = 6
+"""At only so many of those steps, since hints can be dear."""
+ACTIONS_REFUSED = 16
 
 
 def has_secret(facts: Sequence[Fact]) -> bool:
     return seen_by(facts, None) != facts
 
 
-def check_leaks(start: Match, moves: Sequence[Move | None], random: Random) -> None:
-    """Vary the secrets of the next step, whose move comes first, and compare what follows."""
-    move = moves[0]
-    if move and isinstance(move[1], SecretAction):
-        others = [one for one in start.actions(move[0]) if isinstance(one, SecretAction) and one != move[1]]
-        for action in random.sample(others, min(len(others), FOLLOWED)):
-            twin = _after(start, (move[0], action))
-            _compare(_after(start, move), twin, moves[1:HORIZON], open_prompt=twin.prompt == start.prompt)
-    counter = _VariedChance(start.seed, -1, random)
-    _after(start, move, counter)
-    for draw in random.sample(range(counter.draws), min(counter.draws, 3)):
-        real = _after(start, move)
-        twins = [_after(start, move, _VariedChance(start.seed, draw, random)) for _ in range(VARIANTS)]
-        if not real.ending:
-            _find_copies(real, twins)
-        for twin in twins[:FOLLOWED]:
-            _compare(real.copy(), twin, moves[1:HORIZON])
+def blind_spots(game: Game) -> list[str]:
+    """The kinds of leak in this game that no check can tell from its rules."""
+    spots = []
+    if game.has_secrets:
+        spots.append("whether an event should turn a secret up, or tell something that follows from one")
+        spots.append("whether the seats that `deciding` names give a secret away")
+    if _has(game, Private):
+        spots.append("whether a `Private` fact is told to the right seats")
+    if _deals_untold(game) and game.you is not You:
+        spots.append("whether a secret in one seat's `you` is its own, since no `Private` fact deals it")
+    return spots
 
 
-class _VariedChance(Chance):
-    """A game's own chance, but for one roll or shuffle."""
+class Probe:
+    """One step of a game and those after it, to compare with twins in which that step has another secret."""
 
-    def __init__(self, seed: str, varied: int, random: Random) -> None:
-        super().__init__(seed)
-        self.draws = 0
-        self._varied = varied
-        self._random = random
-        self._shuffling = False
+    def __init__(
+        self, start: Match, moves: Sequence[Move | None], offered: Sequence[Action], random: Random
+    ) -> None:
+        """The step's own move comes first. `offered` has the whole game's actions, to try out of place."""
+        self._start, self._moves, self._random = start, moves[:HORIZON], random
+        self._seats = range(start.rules.seats)
+        self._everyone: list[int | None] = [None, *self._seats]
+        self._strays = _strays(start.game, offered, random)
+        later = range(start.step + 1, start.step + len(self._moves))
+        self._prompted = {start.step, *random.sample(later, min(len(later), PROMPTS_COMPARED - 1))}
+        self._copies = Copies()
+        real = start.copy()
+        self._real = [
+            (match.awaited, self._yous(match), {seat: self._sight(match, seat) for seat in self._everyone})
+            for match in self._play(real, self._moves[0])
+        ]
+        self._steps = real.steps
+        self._fields = Fields(real.steps[start.step :], start.step)
 
-    def below(self, limit: int) -> int:
-        number = super().below(limit)
-        return self._random.randrange(limit) if not self._shuffling and self._varies() else number
+    def run(self) -> None:
+        """Raise `Violation` at the first leak."""
+        move = self._moves[0]
+        if move and isinstance(move[1], SecretAction):
+            self._vary_action(*move)
+        chance = VariedChance(self._start.seed, self._random)
+        next(self._play(self._start.copy(chance), move))
+        for spot in self._random.sample(chance.spots, min(len(chance.spots), VARIANTS)):
+            self._vary_chance(spot)
 
-    def shuffled[T](self, items: Iterable[T]) -> tuple[T, ...]:
-        self._shuffling = True
-        pile = list(super().shuffled(items))
-        self._shuffling = False
-        if self._varies():  # only a part, so that some variants leave alone what is dealt face up
-            cut = self._random.randint(0, len(pile))
-            part = self._random.choice((slice(None), slice(cut), slice(cut, None)))
-            pile[part] = self._random.sample(pile[part], len(pile[part]))
-        return tuple(pile)
+    def _vary_action(self, mover: int, action: Action) -> None:
+        start = self._start
+        others = [one for one in start.actions(mover) if isinstance(one, SecretAction) and one != action]
+        for other in self._random.sample(others, min(len(others), VARIANTS // 2)):
+            real, twin = self._steps[start.step], self._compare((mover, other))[start.step]
+            if len(start.awaited) == 1 or any(isinstance(fact, Ended) for fact in (*real, *twin)):
+                continue
+            for seat in self._everyone:
+                if seat != mover:
+                    what = f"Step {start.step} tells {_who(seat)} of a secret action while its prompt is open"
+                    require_same(Rule.SECRECY, what, seen_by(real, seat), seen_by(twin, seat))
 
-    def _varies(self) -> bool:
-        self.draws += 1
-        return self.draws - 1 == self._varied
+    def _vary_chance(self, spot: Spot) -> None:
+        first, tries = self._start.step, 1
+        while tries:
+            points = self._copies.points.total()
+            twin = self._compare(self._moves[0], VariedChance(self._start.seed, self._random, spot))
+            self._copies.in_events(self._fields, Fields(twin[first:], first))
+            tries = RETRIES if self._copies.points.total() > points else tries - 1
 
+    def _compare(self, move: Move | None, chance: Chance | None = None) -> list[list[Fact]]:
+        """Play a twin, and give its steps. Whoever is told the same events must see the same."""
+        twin = self._start.copy(chance)
+        untold, dealt_apart = self._everyone, False
+        own_hand_differs: set[int] = set()
+        for _, (awaited, yous, sights) in zip(self._play(twin, move), self._real, strict=False):
+            step = twin.step - 1
+            real, varied = self._steps[step], twin.steps[step]
+            untold = [seat for seat in untold if seen_by(real, seat) == seen_by(varied, seat)]
+            if None in untold:
+                self._require_same(step, None, sights[None], self._sight(twin, None))
+            if None not in untold or twin.awaited != awaited:  # everyone is told whom the game waits for
+                untold = []
+            seats = [seat for seat in untold if seat is not None]
+            dealt_apart |= _deals_untold(twin.game) and _secrets(real) != _secrets(varied)
+            if dealt_apart:  # `you` is the only way to learn one's hand, so it counts as being told
+                hands = {seat: twin.rules.you(seat) for seat in seats}
+                own_hand_differs |= {seat for seat in seats if hands[seat] != yous[seat]}
+                if not twin.ending:
+                    self._copies.in_yous(step, [yous[seat] for seat in seats], list(hands.values()))
+            for seat in seats:
+                if seat not in own_hand_differs:
+                    self._require_same(step, seat, sights[seat], self._sight(twin, seat))
+        return twin.steps
 
-def _after(start: Match, move: Move | None, chance: Chance | None = None) -> Match:
-    match = start.copy(chance)
-    match.play(*move) if move else match.deal()
-    return match
+    def _play(self, match: Match, first: Move | None) -> Iterator[Match]:
+        """Play the step and then the real game's moves, for as long as they are legal."""
+        match.play(*first) if first else match.deal()
+        yield match
+        for move in filter(None, self._moves[1:]):
+            try:
+                match.play(*move)
+            except Refused:
+                return
+            yield match
 
+    def _yous(self, match: Match) -> list[You]:
+        return [deepcopy(match.rules.you(seat)) for seat in self._seats]
 
-def _compare(real: Match, twin: Match, moves: Sequence[Move | None], open_prompt: bool = False) -> None:
-    """Play both on. For as long as someone is told the same events, they must see the same."""
-    seats, dealt_alike = range(real.rules.seats), True
-    if open_prompt:
-        mover = real.steps[-1][0]
-        for seat in (None, *(seat for seat in seats if isinstance(mover, Played) and seat != mover.seat)):
-            what = f"Step {real.step - 1} tells {_who(seat)} of a secret action while its prompt is open"
-            require_same(Rule.SECRECY, what, real.events(seat), twin.events(seat))
-    unaware, began = set(seats), real.step - 1
-    for move in (*moves, None):
-        if real.events() != twin.events():
-            return
-        where = f"After step {real.step - 1}, with another secret in step {began} and the same events,"
-        require_same(Rule.SECRECY, f"{where} the view differs", real.rules.view(), twin.rules.view())
-        if real.awaited != twin.awaited:
-            return
-        unaware = {seat for seat in unaware if real.events(seat) == twin.events(seat)}
-        # A seat's own hand may come from a `Secret`, so only `_find_copies` can judge those.
-        dealt_alike &= _secrets(real) == _secrets(twin)
-        if dealt_alike:
-            one, other = (
-                {f"seat {seat}": seen[f"seat {seat}"] for seat in unaware}
-                for seen in map(observed, (real, twin))
-            )
-            require_same(Rule.SECRECY, f"{where} another seat's `you` or prompt differs", one, other)
-        if move is None:
-            return
-        real.play(*move)
-        try:
-            twin.play(*move)
-        except Refused:
-            return
+    def _sight(self, match: Match, seat: int | None) -> Sight:
+        rules = match.rules
+        shown: dict[str, Any] = (
+            {"view()": rules.view()} if seat is None else {f"you({seat})": rules.you(seat)}
+        )
+        if seat is not None and seat in match.awaited and match.step - 1 in self._prompted:
+            actions = match.actions(seat)
+            shown |= {f"actions({seat})": actions, f"hints({seat})": match.hints(seat)}
+            for action in self._strays:
+                if action not in actions:
+                    call = f"objection({seat}, {action!r})"
+                    with blaming(Rule.ERRORS, call):
+                        shown[call] = rules.objection(seat, action)
+        return {call: json.encode(value) for call, value in shown.items()}
 
-
-def _secrets(match: Match) -> list[Fact]:
-    return [fact for fact in match.steps[-1] if isinstance(fact, Secret)]
-
-
-def _find_copies(real: Match, twins: list[Match]) -> None:
-    """Look for a place that holds a secret's value in every variant."""
-    seats = range(real.rules.seats)
-    games = [
-        real,
-        *(twin for twin in twins if list(map(type, twin.steps[-1])) == list(map(type, real.steps[-1]))),
-    ]
-    hidden = [(at, fact) for at, fact in enumerate(real.steps[-1]) if isinstance(fact, Secret | Private)]
-    secrets = [(fact, _series([game.steps[-1][at] for game in games], depth=1)) for at, fact in hidden]
-    shown = {seat: _series([_shown(game, seat) for game in games]) for seat in (None, *seats)}
-    for fact, values in secrets:
-        for value in values:
-            seeing = [seat for seat in shown if value in shown[seat]]
-            strangers = [seat for seat in seeing if not seen_by([fact], seat)]
-            # A `Secret` may be one seat's hand.
-            if strangers and (isinstance(fact, Private) or len(seeing) > 1):
-                _report(
-                    real, f"{type(fact).__name__}{values[value]}", strangers[0], shown[strangers[0]][value]
+    def _require_same(self, step: int, seat: int | None, real: Sight, twin: Sight) -> None:
+        for call, one in real.items():
+            if one != (other := twin[call]):
+                fact = "an `Event`" if seat is None else "a `Private` fact"
+                who = "everyone" if seat is None else f"seat {seat}"
+                raise Violation(
+                    Rule.SECRECY,
+                    f"After step {step}, {call} gives a secret away. Two games that differ in a secret "
+                    f"of step {self._start.step}, and have told {who} the same events, give:\n"
+                    f"{_contrast(one.decode(), other.decode())}\n"
+                    f"If {who} may know this, yield {fact} that tells it.",
                 )
-    for seat in seats:
-        alike = [real, *(twin for twin in twins if twin.events(seat) == real.events(seat))]
-        theirs = _series([game.rules.you(seat) for game in alike])
-        for owner in seats if theirs else ():
-            for value, path in _series([game.rules.you(owner) for game in alike], depth=1).items():
-                if owner != seat and value in theirs:
-                    _report(real, f"Seat {owner}'s you{path}", seat, f".you{theirs[value]}")
 
 
-def _shown(match: Match, seat: int | None) -> dict[str, Any]:
-    you = None if seat is None else match.rules.you(seat)
-    return {"view": match.rules.view(), "events": match.events(seat), "you": you}
+def _strays(game: Game, offered: Sequence[Action], random: Random) -> list[Action]:
+    """Actions to be refused: some that are offered at other times, and some with a number one off."""
+    if game.rules.objection is Rules.objection:
+        return []
+    some = random.sample(offered, min(len(offered), ACTIONS_REFUSED))
+    near = [
+        replace(action, **{name: value + random.choice((-1, 1))})
+        for action in some
+        for name, value in asdict(action).items()
+        if type(value) is int
+    ]
+    for action in random.sample(near, min(len(near), ACTIONS_REFUSED // 2)):
+        with suppress(Refused):  # its type has bounds, so the rules would never get it
+            some.append(game.types.read_action(json.encode(action)))
+    return some
 
 
-def _report(match: Match, secret: str, seat: int | None, path: str) -> None:
-    raise Violation(Rule.SECRECY, f"In step {match.step - 1}, {secret} reaches {_who(seat)} as {path[1:]}.")
+def _contrast(one: str, other: str) -> str:
+    """Two texts, one above the other, from a little before they part."""
+    parting = next((at for at, pair in enumerate(zip(one, other, strict=False)) if len(set(pair)) > 1), 0)
+    start = max(0, parting - 80)
+    return "\n".join(f"  {'...' * bool(start)}{text[start:]:.200}" for text in (one, other))
 
 
-def _series(values: list[Any], depth: int = 8) -> dict[_Series, str]:
-    """Each place at which these values often differ from the first: what they hold there, and its path."""
-    places = [dict(_places(to_builtins(value), "", depth)) for value in values]
-    found: dict[_Series, str] = {}
-    for path in places[0]:
-        for spell in (json.encode, _in_any_order):
-            with suppress(KeyError):
-                series = tuple([spell(place[path]) for place in places])
-                if len(series) - series.count(series[0]) >= CONVINCING and path != ".to":
-                    found.setdefault(series, path)
-    return found
+def _has(game: Game, base: type) -> bool:
+    return any(issubclass(kind, base) for kind in game.fact_classes)
 
 
-def _places(value: Any, path: str, depth: int) -> Iterator[tuple[str, Any]]:
-    if path:
-        yield path, value
-    if depth and isinstance(value, dict):
-        for key, part in value.items():
-            yield from _places(part, f"{path}.{key}", depth - 1)
-    elif depth and isinstance(value, list | tuple):
-        for index, part in enumerate(value):
-            yield from _places(part, f"{path}[{index}]", depth - 1)
+def _deals_untold(game: Game) -> bool:
+    """Whether a hand may come straight from a `Secret`. A game with `Private` facts must deal with those."""
+    return _has(game, Secret) and not _has(game, Private)
 
 
-def _in_any_order(value: Any) -> bytes:
-    return (
-        b" ".join(sorted(map(json.encode, value))) if isinstance(value, list | tuple) else json.encode(value)
-    )
+def _secrets(facts: Sequence[Fact]) -> list[Fact]:
+    return [fact for fact in facts if isinstance(fact, Secret)]
 
 
 def _who(seat: int | None) -> str:

@@ -13,7 +13,7 @@ from ..game import Game
 from ..log import MAX_STEPS
 from ..match import Match
 from ..rules import BrokenRules, UndeclaredFact
-from .leaks import Move, check_leaks, has_secret, observed
+from .leaks import Move, Probe, has_secret
 from .violation import Rule, Violation, blaming, require_same
 
 MOST_STEPS = MAX_STEPS // 2
@@ -35,6 +35,7 @@ class Playthrough:
         """The move that was being played, if that did not succeed."""
         self._random = Random(seed)
         self._stored: list[bytes] = []
+        self._offered: dict[Action, None] = {}
 
     def run(self) -> None:
         with blaming(Rule.ERRORS, "The game"):
@@ -94,6 +95,7 @@ class Playthrough:
             with blaming(Rule.STORAGE, "Hashing an action, whose collections must be tuples,"):
                 if len(set(actions)) < len(actions):
                     raise Violation(Rule.ACTIONS, f"Seat {seat} is offered an action twice.")
+            self._offered |= dict.fromkeys(actions)
             with blaming(Rule.STORAGE, "Sending a hint"):
                 for hint in match.hints(seat):
                     _survivor(hint, self.game.hints)
@@ -178,7 +180,21 @@ class Playthrough:
                 again.fold(decode(stored))
         require_same(Rule.FOLD, "Play and a fresh fold differ", observed(match), observed(again))
         for start in starts:
-            check_leaks(start, [None, *self.moves][start.step :], self._random)
+            Probe(start, [None, *self.moves][start.step :], list(self._offered), self._random).run()
+
+
+def observed(match: Match) -> dict[str, Any]:
+    """All that a position shows to anyone."""
+    rules = match.rules
+    seats = {
+        f"seat {seat}": (
+            rules.you(seat),
+            match.actions(seat),
+            match.hints(seat) if seat in match.awaited else (),
+        )
+        for seat in range(rules.seats)
+    }
+    return {"view": rules.view(), "the awaited seats": sorted(match.awaited), "the end": match.ending} | seats
 
 
 def _played(match: Match, move: Move | None) -> list[Fact]:

@@ -14,7 +14,7 @@ class Rule(Enum):
     ACTIONS = "A prompted seat has actions, and every action on offer can be played."
     ORDER = "Where seats decide at once, the order of their acts changes nothing. Use `settle`."
     ENDING = "A game ends, with an `Ended` that fits its seats."
-    SECRECY = "A secret reaches only its audience. What a view shows must have been told in an `Event`."
+    SECRECY = "A secret reaches only the seats that may know it."
     COPY = "A copy goes on separately, and as the first would."
     SAMPLING = "A sampled state shows a seat what the true one does, and can be played on."
     WORDS = "`tell` and `label` give text or None for every event and action."

@@ -9,7 +9,7 @@ class Mark(Action):
     column: int
 
 
-class Grid(View, tag="tic-tac-toe"):
+class Board(View, tag="tic-tac-toe"):
     cells: tuple[tuple[str, ...], ...]
 
 
@@ -38,7 +38,7 @@ class TicTacToe(Rules):
 
     def view(self):
         signs = {cell: "XO"[seat] for cell, seat in self.marks.items()}
-        return Grid(tuple(tuple(signs.get(cell, "") for cell in row) for row in ROWS))
+        return Board(tuple(tuple(signs.get(cell, "") for cell in row) for row in ROWS))
 
 
-game = Game("tic-tac-toe", "Tic-tac-toe", seats=(2, 2), rules=TicTacToe, actions=Mark, view=Grid)
+game = Game("tic-tac-toe", "Tic-tac-toe", seats=(2, 2), rules=TicTacToe, actions=Mark, view=Board)

@@ -12,6 +12,7 @@ from duckhall.lab.process import ServerProcess
 from tests.rigs.games import GOOFSPIEL, TIC_TAC_TOE
 
 PAGE = (Path(__file__).parents[2] / "docs/writing-a-game.md").read_text()
+HIGH_CARD = Path(GOOFSPIEL).with_name("high_card.py")
 TESTS = """
 import asyncio
 from duckhall.client import connect
@@ -43,16 +44,23 @@ def python(folder, *words, **env):
 
 def test_the_blocks_add_up_to_the_examples():
     assert "\n\n".join(blocks("python")) == "\n\n".join(
-        Path(one).read_text() for one in (TIC_TAC_TOE, GOOFSPIEL)
+        Path(one).read_text() for one in (TIC_TAC_TOE, GOOFSPIEL, HIGH_CARD)
     )
 
 
 def test_the_offline_commands_run():
     commands = [shlex.split(line, comments=True) for block in blocks("sh") for line in block.splitlines()]
     offline = [words[1:] for words in commands if words[1] != "serve"]
-    assert len(offline) == 4
+    assert len(offline) == 5
     for words in offline:
         assert python(Path(GOOFSPIEL).parent, "duckhall.cli", *words, "--games", "2")
+
+
+def test_high_card_fails_the_check_without_its_reveals(tmp_path):
+    (tmp_path / "mine.py").write_text(HIGH_CARD.read_text().replace('reveals = ("cards",)', ""))
+    words = [sys.executable, "-m", "duckhall.cli", "check", "mine.py"]
+    done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, 'add to Showdown: reveals = ("cards",)' in done.stdout) == (1, True)
 
 
 def test_both_fixtures_take_a_game_in_a_file(tmp_path):

@@ -2,12 +2,15 @@
 
 The `websockets` library does the handshake, and parses and serialises frames. A lone short
 message is only unmasked.
+
+Writes wait for the end of the loop's turn, and are then made one after another. A system call
+evicts the interpreter from the processor's caches, so taking turns with it slows both.
 """
 
 import asyncio
 import re
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http import HTTPStatus
 from time import monotonic
 from typing import Any, cast
@@ -29,6 +32,7 @@ from ..ops.metrics import Metrics
 from ..ops.settings import Settings
 from .connections import Connections
 from .diagnosis import origin_problem, warn
+from .frames import CLOSE_HEADERS, PING_HEADERS, PONG_HEADERS, SHORT_TEXT, TEXT_HEADERS, Headers
 
 CLOSE_SECONDS = 1
 PING_SECONDS = 5
@@ -44,25 +48,6 @@ _OTHER_HEADERS = re.compile(
 """Those that a handshake does not read. Other programs' cookies can be longer than the parser allows."""
 
 
-class _Headers(dict[int, bytes]):
-    """The header of a frame, by the length of its payload. Each is serialised once."""
-
-    def __init__(self, opcode: Opcode) -> None:
-        self._opcode = opcode
-
-    def __missing__(self, length: int) -> bytes:
-        frame = Frame(self._opcode, bytes(length)).serialize(mask=False)
-        header = frame[: len(frame) - length]
-        if length < MESSAGE_BYTES:
-            self[length] = header
-        return header
-
-
-_TEXT, _PING, _PONG, _CLOSE = map(_Headers, (TEXT, Opcode.PING, Opcode.PONG, Opcode.CLOSE))
-_SHORT_TEXT = [*[None] * 6, *(Frame(TEXT, bytes(length)).serialize(mask=True)[:2] for length in range(126))]
-"""By its whole length, how a read begins if it is exactly one short text message, as nearly every act is."""
-
-
 @dataclass(frozen=True, slots=True)
 class Endpoint:
     """What the websockets of one server share."""
@@ -72,6 +57,14 @@ class Endpoint:
     metrics: Metrics
     connections: Connections
     scheduler: Scheduler
+    unflushed: list[WebSocket] = field(default_factory=list)
+    """The sockets that were written to in this turn of the loop."""
+
+
+def _flush_all(sockets: list[WebSocket]) -> None:
+    for socket in sockets:
+        socket.flush()
+    sockets.clear()
 
 
 class WebSocket:
@@ -82,8 +75,8 @@ class WebSocket:
         "_connections",
         "_counted",
         "_drain",
+        "_held_bytes",
         "_outbox",
-        "_outbox_bytes",
         "_parser",
         "_quiet_since",
         "_reader",
@@ -113,8 +106,9 @@ class WebSocket:
         self._ready = False
         """The parser is between messages, and may read another."""
         self._drain: asyncio.Event | None = None
-        self._outbox: list[bytes] | None = None
-        self._outbox_bytes = 0
+        self._outbox: list[bytes | bytearray | memoryview] = []
+        self._held_bytes = 0
+        """What `write_later` was given since this socket's last turn."""
         self._counted = 0
         """The unsent bytes that count against the address."""
         self._budget = 0
@@ -131,44 +125,45 @@ class WebSocket:
     def ended(self) -> None:
         raise NotImplementedError
 
-    def write(self, payload: bytes | bytearray | memoryview, headers: _Headers = _TEXT) -> None:
-        if self.closed:
-            return
-        if self._outbox:
-            self.write_all([])
-        try:
-            self._transport.write(headers[len(payload)] + payload)
-        except RuntimeError:  # the peer has gone, and `connection_lost` is on its way
-            return
-        if self._drain:
-            self._check_unsent()
+    def write(self, payload: bytes | bytearray | memoryview, headers: Headers = TEXT_HEADERS) -> None:
+        """Send a message at the end of this turn of the loop."""
+        if not self.closed:
+            self._outbox += headers[len(payload)], payload
+            if not (unflushed := self.endpoint.unflushed):
+                asyncio.get_running_loop().call_soon(_flush_all, unflushed)
+            unflushed.append(self)
 
     def write_all(self, payloads: list[bytes]) -> None:
-        """Write several messages with one system call."""
+        """Send several messages now, so that `congested` takes them into account."""
+        if payloads and not self.closed:
+            self._outbox += [part for one in payloads for part in (TEXT_HEADERS[len(one)], one)]
+            self.flush()
+
+    def write_later(self, payload: bytes) -> None:
+        """Send a message in this socket's turn, with all else that has gathered by then."""
         if self.closed:
             return
-        if self._outbox:
-            payloads, self._outbox, self._outbox_bytes = self._outbox + payloads, [], 0
-        if payloads and not self._transport.is_closing():
-            self._transport.write(b"".join([part for one in payloads for part in (_TEXT[len(one)], one)]))
+        if not self._held_bytes:
+            self.endpoint.scheduler.defer((self.address, self.player), self._on_turn)
+        self._outbox += TEXT_HEADERS[len(payload)], payload
+        self._held_bytes += len(payload)
+        if self._held_bytes > UNSENT_BYTES:
+            self._abort()
+
+    def flush(self) -> None:
+        """Send all that has been written, in order and with one system call."""
+        if outbox := self._outbox:
+            self._outbox = []
+            try:
+                self._transport.write(b"".join(outbox))
+            except RuntimeError:  # the peer has gone, and `connection_lost` is on its way
+                return
             if self._drain:
                 self._check_unsent()
 
-    def write_later(self, payload: bytes) -> None:
-        """Write in this socket's turn, with all else that has gathered by then. Messages keep their order."""
-        if self.closed:
-            return
-        if self._outbox is None:
-            self._outbox = []
-            self.endpoint.scheduler.defer((self.address, self.player), self._on_turn)
-        self._outbox.append(payload)
-        self._outbox_bytes += len(payload)
-        if self._outbox_bytes > UNSENT_BYTES:
-            self._abort()
-
     def _on_turn(self) -> None:
-        self.write_all([])
-        self._outbox = None
+        self._held_bytes = 0
+        self.flush()
 
     def _check_unsent(self) -> None:
         """Drop a socket that is not being read, once it or its address has too much waiting."""
@@ -198,10 +193,11 @@ class WebSocket:
         if monotonic() - self._quiet_since > SILENT_SECONDS:
             self.close(CloseCode.GOING_AWAY, "Nothing was heard for too long.")
         elif monotonic() - self._quiet_since > PING_SECONDS:
-            self.write(b"", _PING)
+            self.write(b"", PING_HEADERS)
 
     def _finish(self, payload: bytes | bytearray | memoryview) -> None:
-        self.write(payload, _CLOSE)
+        self.write(payload, CLOSE_HEADERS)
+        self.flush()
         self.closed = True
         if not self._transport.is_closing():
             self._transport.write_eof()
@@ -209,7 +205,7 @@ class WebSocket:
 
     def _abort(self) -> None:
         self.endpoint.metrics.closes.labels(int(CloseCode.ABNORMAL_CLOSURE)).inc()
-        self.closed = True
+        self.closed, self._outbox = True, []
         self._transport.abort()
 
     def _handshake(self, data: bytes) -> None:
@@ -272,7 +268,7 @@ class WebSocket:
         """Any frame but a whole text message. It returns the fragments gathered so far."""
         match frame.opcode:
             case Opcode.PING:
-                self.write(frame.data, _PONG)
+                self.write(frame.data, PONG_HEADERS)
             case Opcode.CLOSE:
                 Close.parse(frame.data)
                 self._finish(frame.data)
@@ -324,10 +320,10 @@ class WebSocket:
             return
         self._quiet_since = monotonic()
         try:
-            if self._ready and len(data) < len(_SHORT_TEXT) and data[:2] == _SHORT_TEXT[len(data)]:
+            if self._ready and (start := SHORT_TEXT.get(len(data))) and data.startswith(start):
                 self._budget -= 1
-                self._ready = self._budget > 0
-                self.received(apply_mask(data[6:], data[2:6]))
+                self._ready, mask = self._budget > 0, len(start)
+                self.received(apply_mask(data[mask + 4 :], data[mask : mask + 4]))
             else:
                 self._reader.feed_data(data)
                 next(self._parser)
@@ -345,7 +341,7 @@ class WebSocket:
         self.closed = True
         self._connections.discard(self)
         self._parser.close()
-        self._outbox = None
+        self._outbox = []
         self.resume_writing()
         if self.address:
             self.ended()

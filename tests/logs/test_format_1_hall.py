@@ -1,4 +1,4 @@
-"""Every kind of room that release 0.2 stored must always open. Nothing in format-1/hall is ever edited.
+"""Every kind of room that release 0.1 stored must always open. Nothing in format-1/hall is ever edited.
 
 That release made the dump and the logs, and `rooms.json` has what it showed of each room, with the players'
 tokens. Keys that would have expired within a day, such as lobbies and chat, expire in 2200 instead.

@@ -16,6 +16,7 @@ VALUES = {
     "--public-url": ["https://example.org/games"],
     "--workers": ["3"],
     "--quests": ["quests"],
+    "--game": ["goofspiel.py", "nim.py"],
     "--quick-seconds": ["0.5"],
     "--allow-origin": ["https://a.example", "https://b.example"],
     "--trust-proxy": ["10.0.0.0/8", "fd00::/8"],
@@ -32,7 +33,7 @@ def test_variable_does_what_its_flag_does_and_both_are_documented(option, monkey
     flag, variable = option.opts[0], f"DUCKHALL_{option.name.upper()}"
     values = ["true"] if option.is_flag else VALUES[flag]
     by_default, by_flag = parsed(), parsed(*[flag if option.is_flag else f"{flag}={one}" for one in values])
-    monkeypatch.setenv(variable, " ".join(values))
+    monkeypatch.setenv(variable, (":" if flag == "--game" else " ").join(values))
     assert parsed() == by_flag != by_default
     assert f"| `{flag}" in PAGE
     assert f"`{variable}`" in PAGE

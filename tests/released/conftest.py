@@ -1,4 +1,4 @@
-"""What a user of release 0.2 wrote from its docs keeps working. Nothing in the folder 0.2 is ever edited.
+"""What a user of release 0.1 wrote from its docs keeps working. Nothing in the folder 0.1 is ever edited.
 
 It has that release's example files, its pages' blocks and commands, its options, and its documented names.
 """
@@ -10,7 +10,7 @@ import pytest
 
 from tests.rigs.examples import blocks, file_name, python_blocks
 
-RELEASE = Path(__file__).with_name("0.2")
+RELEASE = Path(__file__).with_name("0.1")
 DOCS = RELEASE / "docs"
 BLOCKS = python_blocks(sorted(DOCS.iterdir()))
 

@@ -1,4 +1,4 @@
-"""Settles the games that servers of release 0.2 finished, since those note nothing as unsettled.
+"""Settles the games that servers of release 0.1 finished, since those note nothing as unsettled.
 
 One server at a time scans the stored rooms. The scan is repeated while such a server is running, once more
 after the last has gone, and after any long spell in which no server was watching for them.

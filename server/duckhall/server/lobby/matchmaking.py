@@ -39,7 +39,7 @@ async def create(lobby: Lobby, caller: Caller, request: Create) -> None:
 
     key, secret = request.key or token_hex(16), await secret_of(lobby, caller.token)
     if request.key and await lobby.store.has_room(code_from(f"{caller.token} 0 {key}")):
-        secret = caller.token  # version 0.2 made its codes from the token itself
+        secret = caller.token  # version 0.1 made its codes from the token itself
     for attempt in count():  # a second attempt means that the code was someone else's
         code = code_from(f"{secret} {attempt} {key}")
         if request.public:  # so that every server lists it once this is answered

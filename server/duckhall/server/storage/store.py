@@ -51,7 +51,7 @@ MOVED, ARRIVED, SPOKE = b"m", b"a", b"s"
 STEPPED = b"t"
 """After the code come the last mark and the step that was put on top of it, which saves the peer a read."""
 _CHANNEL_FORMAT = SERVER + b"2:"
-"""The number tells a server from one of release 0.2, which cannot read a `STEPPED`."""
+"""The number tells a server from one of release 0.1, which cannot read a `STEPPED`."""
 
 _APPEND = script(f"""
 local room, previous, entry, index, lifetime = KEYS[1], ARGV[1], ARGV[2], ARGV[3], ARGV[4]

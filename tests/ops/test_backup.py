@@ -1,11 +1,13 @@
 """The deployment page's commands for backup and restore, as they stand there."""
 
+import asyncio
 import os
 import re
 import subprocess
 from pathlib import Path
 
 from duckhall.lab.process import ServerProcess
+from duckhall.server.ops.prune import Kind, prune
 from tests.rigs.wire import step
 
 PAGE = (Path(__file__).parents[2] / "docs/deployment.md").read_text()
@@ -38,3 +40,13 @@ async def test_a_backup_of_a_running_server_restores_its_games_as_they_were(wire
             await step(players)
             saved = players[0].last
             server.stop()
+
+
+async def test_a_folder_that_was_just_restored_can_be_pruned(wires, tmp_path):
+    with ServerProcess() as server:
+        await wires.table(server, server)
+        run("Back up", server.data, tmp_path)
+    (restored := tmp_path / "restored").mkdir()
+    run("Restore", restored, tmp_path)
+    found = await asyncio.to_thread(prune, "", restored, 1, set())
+    assert found.counts == {Kind.RECENT: 1}

@@ -55,3 +55,14 @@ async def test_play_goes_on_when_any_other_key_is_damaged(site, wires):
     assert (await players[0].ask("list_rooms"))["type"] == "ok"
     await players[0].create(public=True)
     await players[0].enter("quick", game="sitting-ducks")
+
+
+@pytest.mark.parametrize("line", [b"Quack", b"\xff", b'{"type":"said"}', b"[" * 100_000], ids=range(4))
+async def test_a_damaged_chat_line_alone_is_skipped(site, wires, line):
+    redis, server = site
+    one, other = await wires.table(server, server)
+    await one.ask("chat", room=one.room, text="before")
+    redis.rpush(CHAT + one.room.encode(), line)
+    await one.ask("chat", room=one.room, text="after")
+    await other.expect("said", lambda said: said["text"] == "after")
+    assert [said["text"] for said in other.of_type("said")] == ["before", "after"]

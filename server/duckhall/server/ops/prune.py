@@ -17,6 +17,7 @@ from redis.exceptions import RedisError
 from duckhall.games import find_game
 from duckhall.protocol import DuckhallError, Ended, Refused
 
+from ..storage.append_only import BACKUP, FILES
 from ..storage.history import RECORD, tidy_history
 from ..storage.ladders import COUNTED, LADDER, tidy_ladder
 from ..storage.outside_redis import inspect_redis
@@ -73,7 +74,7 @@ def prune(url: str, data: Path, days: float, doomed: set[Kind]) -> Findings:
 def _redis_at(url: str, data: Path) -> Iterator[str]:
     with ExitStack() as stack:
         if not url:
-            if not (data / "redis.lock").exists():
+            if not any((data / name).exists() for name in (FILES, BACKUP)):
                 raise DuckhallError(f"No server has kept games in {data}. Give --data or --redis.")
             try:
                 url = stack.enter_context(private_redis(data))

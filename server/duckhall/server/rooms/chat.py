@@ -7,6 +7,7 @@ still hear each other.
 from collections.abc import Collection
 from typing import Any
 
+import structlog
 from msgspec import json
 from msgspec.structs import replace
 
@@ -19,6 +20,8 @@ from .broadcast import Audience
 from .commits import CommitLoop
 
 _decode_said = json.Decoder(Said).decode
+
+log = structlog.get_logger()
 
 
 class Chat:
@@ -68,7 +71,12 @@ class Chat:
     def _as_heard(self, line: bytes) -> bytes | None:
         """A line as this room sends it. Someone who was removed here cannot speak from next door."""
         state = self._commits.state
-        if not state.entries or (said := _decode_said(line)).room == state.code:
+        try:
+            said = _decode_said(line)
+        except ValueError, RecursionError:
+            log.warning("damaged_chat_line", room=state.code)
+            return None
+        if not state.entries or said.room == state.code:
             return line
         if said.player in state.removed:
             return None

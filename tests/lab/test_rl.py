@@ -110,7 +110,7 @@ def test_without_the_extra_the_error_names_it():
 @pytest.mark.parametrize(
     ("game", "released"), [("sitting-ducks", "13160cc2d1c2a1dd"), ("duckgeon", "28516cb1054bc7fe")]
 )
-def test_the_default_encoding_gives_the_numbers_of_version_0_2(game, released):
+def test_the_default_encoding_gives_the_numbers_of_version_0_1(game, released):
     table, total = env(game, 3), sha256()
     table.reset(seed=1)
     for step, _ in enumerate(table.agent_iter(300)):

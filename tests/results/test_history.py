@@ -81,7 +81,7 @@ async def test_pages_neither_skip_nor_repeat_games_that_ended_together():
             assert refusal.value.code is Code.BAD_MESSAGE
 
 
-async def test_the_games_that_release_0_2_stored_are_listed_once_through_restarts(tmp_path):
+async def test_the_games_that_release_0_1_stored_are_listed_once_through_restarts(tmp_path):
     shutil.copyfile(FOLDER / "dump.rdb", tmp_path / "appendonly.aof")
     finished = [room for name, room in ROOMS.items() if name.endswith("finished")]
     for _ in range(2):

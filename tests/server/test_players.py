@@ -113,7 +113,7 @@ async def test_a_key_leads_to_the_same_room_from_either_device(pair, wires):
     assert await third.create(key="after") == await first.create(key="after") != earlier
 
 
-async def test_a_key_still_leads_to_the_room_that_version_0_2_made_with_it(pair, wires, redis):
+async def test_a_key_still_leads_to_the_room_that_version_0_1_made_with_it(pair, wires, redis):
     player = await wires(pair[0])
     code = code_from(f"{player.token} 0 old")
     redis.copy(f"duckhall:room:{await player.create()}", f"duckhall:room:{code}")

@@ -1,11 +1,15 @@
+import asyncio
 import re
 
 from click.testing import CliRunner
 
+from duckhall.bots import random
 from duckhall.cli import main
-from duckhall.client import blocking
+from duckhall.client import blocking, connect
 from duckhall.lab.process import ServerProcess
+from duckhall.terminal.results import history
 from tests.results.stored import dealt, play, store
+from tests.rigs.games import TIC_TAC_TOE
 from tests.rigs.redis import RedisProcess
 from tests.rigs.waiting import wait_for
 
@@ -37,3 +41,26 @@ def test_history_and_the_ladder_are_printed_with_names_as_plain_text(tmp_path):
         assert (len(ladder.splitlines()), ladder.count("(you)"), "\x1b" in ladder) == (3, 1, False)
         assert "Duckgeon has no ladder" in run("duckgeon", "--ladder").output
         assert "--quick cannot be used with --history" in run("--quick", "--history").output
+
+
+async def test_a_game_that_no_one_won_is_drawn_between_rivals_and_lost_by_a_party():
+    with ServerProcess(f"--game={TIC_TAC_TOE}", "--no-rate-limits") as server:
+        async with connect(server.url) as ada, connect(server.url) as bo:
+            dungeon = await ada.create("duckgeon", seats=2, bots=["random"], seed="1")
+            await dungeon.play(random)
+
+            first = await ada.create("tic-tac-toe", seats=2)
+            second = await bo.join(first.code)
+            cells = iter([4, 0, 1, 7, 3, 5, 2, 6, 8])
+
+            def to_a_draw(turn):
+                cell = divmod(next(cells), 3)
+                return next(action for action in turn.actions if (action.row, action.column) == cell)
+
+            await asyncio.gather(first.play(to_a_draw), second.play(to_a_draw))
+            async with asyncio.timeout(30):
+                while len((await ada.history()).games) < 2:
+                    await asyncio.sleep(0.05)
+            printed = await history(ada, 20)
+    assert "duckgeon  lost  with" in printed
+    assert "tic-tac-toe  drawn  with" in printed

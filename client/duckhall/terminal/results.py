@@ -17,8 +17,9 @@ async def history(client: Client, most: int) -> str:
         games += page.games
     if not records:
         return "You have not finished a game here yet."
+    cooperative = {guide.id for guide in await client.guides() if guide.cooperative}
     lines = ["Your record:", *map(_record, records), "Your games:"]
-    lines += [_game(game, client.player) for game in games[:most]]
+    lines += [_game(game, client.player, game.table.game in cooperative) for game in games[:most]]
     if page.more or len(games) > most:
         lines.append(f"For older games, add --last {5 * most}.")
     return "\n".join(map(plain, [*lines, "To save a game's log: duckhall log CODE"]))
@@ -38,24 +39,27 @@ def _record(tally: Tally) -> str:
     return f"  {tally.game}: won {tally.won} of {tally.played}{rating}"
 
 
-def _game(game: Finished, player: str) -> str:
+def _game(game: Finished, player: str, cooperative: bool) -> str:
     table, ended = game.table, datetime.fromtimestamp(game.ended / 1000)
     change = "" if game.rating_change is None else f" {game.rating_change:+}"
     others = ", ".join(seat.name for seat in table.seats if seat.player != player)
     company = f"with {others}" if others else "alone"
-    result = _result(game, table.seat_of(player) or 0) + change
+    result = _result(game, table.seat_of(player) or 0, cooperative) + change
     return f"  {ended:%Y-%m-%d %H:%M}  {game.room}  {table.game}  {result}  {company}"
 
 
-def _result(game: Finished, seat: int) -> str:
+def _result(game: Finished, seat: int, cooperative: bool) -> str:
     outcome = game.outcome
     if game.forfeited:
         return "forfeited"
     if seat in outcome.winners:
         return "won"
-    if not outcome.places:
-        return "lost" if outcome.winners else "no winner"
-    return f"place {outcome.places[seat]} of {len(outcome.places)}" if outcome.winners else "drawn"
+    if cooperative or len(game.table.seats) == 1:
+        return "lost"
+    place = outcome.places[seat] if outcome.places else None
+    if not outcome.winners and place in (None, 1):
+        return "drawn"
+    return f"place {place} of {len(outcome.places)}" if place else "lost"
 
 
 def _standing(row: Standing, player: str) -> str:

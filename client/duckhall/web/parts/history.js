@@ -3,30 +3,27 @@
 import { h } from "../dom.js";
 import { guideOf, takenSeats } from "../seats.js";
 import { goTo, seedWarning } from "./layout.js";
+import { isDraw, ordinal } from "./result.js";
 
 /** @import { Page } from "../main.js" */
-/** @import { Ok } from "../protocol.js" */
+/** @import { Guide, Ok } from "../protocol.js" */
 /** @typedef {NonNullable<Ok["games"]>[number]} Finished */
 
 const FIRST_SHOWN = 5;
-const ORDINALS = { one: "st", two: "nd", few: "rd" };
-const ordinalRule = new Intl.PluralRules("en", { type: "ordinal" });
 const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-
-/** @param {number} place */
-const ordinal = (place) => `${place}${Reflect.get(ORDINALS, ordinalRule.select(place)) ?? "th"}`;
 
 /**
  * How the game went for one seat.
  * @param {Finished} game
  * @param {number} seat
- * @param {boolean} cooperative
+ * @param {Guide | undefined} guide
  */
-function resultOf({ outcome: { winners, places = [] }, forfeited }, seat, cooperative) {
+function resultOf({ table, outcome, forfeited }, seat, guide) {
+  const { winners, places = [] } = outcome;
   if (forfeited) return "Forfeited";
   if (winners.includes(seat)) return "Won";
-  if (winners.length === 0 && !cooperative) return "Drawn";
-  return places.length > 2 ? `${ordinal(places[seat])} of ${places.length}` : "Lost";
+  if (isDraw(guide, table, outcome) && (places[seat] ?? 1) === 1) return "Drawn";
+  return places.length > 2 && !guide?.cooperative ? `${ordinal(places[seat])} of ${places.length}` : "Lost";
 }
 
 export class History {
@@ -100,7 +97,7 @@ export class History {
     const { room, table, ended, rating_change } = game;
     const guide = guideOf(this.#page, table);
     const seat = table.seats.findIndex(({ player }) => player === this.#page.connection.player);
-    const result = resultOf(game, seat, Boolean(guide?.cooperative));
+    const result = resultOf(game, seat, guide);
     const change =
       rating_change != null && ` · rating ${rating_change < 0 ? "−" : "+"}${Math.abs(rating_change)}`;
     return h(

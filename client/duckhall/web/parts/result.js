@@ -17,10 +17,10 @@ const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
 const SUFFIXES = { one: "st", two: "nd", few: "rd", other: "th" };
 
 /** @param {number} place */
-const ordinal = (place) => `${place}${SUFFIXES[ORDINALS.select(place)]}`;
+export const ordinal = (place) => `${place}${SUFFIXES[ORDINALS.select(place)]}`;
 
 /** @type {(guide: Guide | undefined, table: Table, outcome: Outcome) => boolean} */
-const isDraw = (guide, table, { winners }) =>
+export const isDraw = (guide, table, { winners }) =>
   !guide?.cooperative && winners.length === 0 && table.seats.length > 1;
 
 /**

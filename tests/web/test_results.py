@@ -1,14 +1,21 @@
 """The history and the ladder."""
 
 import asyncio
+import shlex
+import subprocess
+import sys
+from pathlib import Path
 
+import pytest
 from anyio.from_thread import start_blocking_portal
 from playwright.sync_api import expect
 
 from duckhall.bots import random
 from duckhall.client import connect
 from duckhall.lab.process import ServerProcess
+from tests.rigs.games import TIC_TAC_TOE
 from tests.web.browsing import PHONE, assert_usable, button, code_of, finish_a_game, from_hall
+from tests.web.tap import Tap
 
 TOKEN = "duckhall.1:/:token"
 MARKUP = "<b>Bot</b>"
@@ -27,6 +34,31 @@ def test_a_finished_game_is_listed_for_each_player_with_its_result_and_replay(vi
     history.get_by_role("link", name="Replay").click()
     expect(page.locator(".gallery")).to_be_visible()
     assert page.url.endswith(f"?replay={code}")
+
+
+@pytest.mark.parametrize(
+    ("game", "places", "result"),
+    [
+        ("sitting-ducks", [1, 1, 3], "Drawn"),
+        ("sitting-ducks", [3, 1, 1], "3rd of 3"),
+        ("sitting-ducks", [1], "Lost"),
+        ("duckgeon", [1, 1, 1], "Lost"),
+    ],
+)
+def test_a_game_that_no_one_won_is_drawn_only_for_rivals_in_first_place(
+    visit, duckhall_server, game, places, result
+):
+    def with_that_game(heard):
+        if wire.requests("history") and heard.get("id") == wire.requests("history")[-1]["id"]:
+            player = next(one["player"] for one in wire.heard if one["type"] == "welcome")
+            seats = [{"player": player, "name": "Ada"}] + [{"bot": "random", "name": "Bot"}] * len(places[1:])
+            table, outcome = {"game": game, "seats": seats}, {"winners": [], "places": places}
+            heard["games"] = [{"room": "22222222", "table": table, "outcome": outcome}]
+        return [heard]
+
+    wire = Tap(down=with_that_game)
+    page = visit(duckhall_server.http_url, before=wire)
+    expect(page.locator(".history .result")).to_have_text(result)
 
 
 def test_older_games_come_a_page_at_a_time(visit, duckhall_server):
@@ -81,6 +113,21 @@ def test_the_ladder_shows_a_bot_that_is_online_and_a_click_invites_it(visit):
         page.goto(f"{server.http_url}/?ladder=duckgeon")
         expect(page.get_by_role("alert")).to_contain_text("Only a competitive game")
         bot.cancel()
+
+
+def test_the_command_on_an_empty_ladder_puts_a_bot_on_that_ladder(visit, tmp_path):
+    (tmp_path / "mybot.py").write_text("def play(turn):\n    return turn.actions[0]\n")
+    with ServerProcess(f"--game={TIC_TAC_TOE}") as server:
+        page = visit(f"{server.http_url}/?ladder=tic-tac-toe", device=PHONE)
+        bots = page.get_by_role("region", name="Bots online")
+        program, *arguments = shlex.split(bots.locator("code").inner_text())
+        assert_usable(page)
+        command = [Path(sys.executable).with_name(program), *arguments, "--token-file", "token"]
+        with subprocess.Popen(command, cwd=tmp_path) as bot:
+            try:
+                expect(bots.get_by_role("button", name="Play")).to_be_visible()
+            finally:
+                bot.kill()
 
 
 def test_the_ladder_offers_a_quick_match(visit, duckhall_server):

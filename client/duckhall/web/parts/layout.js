@@ -122,3 +122,12 @@ export function confirm(page, { question, detail, yes }, then) {
   const button = h("button.button.primary", { onclick }, yes);
   page.showDialog(() => dialogBody(page, question, h("p", {}, detail), button));
 }
+
+/**
+ * Words to type in a shell. A line breaks between them, and not at a flag's hyphens.
+ * @param {string} text
+ */
+export function command(text) {
+  const words = text.split(" ").map((word, index) => [index > 0 && " ", h("span", {}, word)]);
+  return h("code.command", {}, words);
+}

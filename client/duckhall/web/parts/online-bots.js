@@ -20,8 +20,9 @@ export async function inviteBot(page, room, { player, name }) {
  * @param {OnlineBot[]} bots
  * @param {string} verb
  * @param {(bot: OnlineBot) => void} choose
+ * @param {import("../dom.js").Child} [none] What to show if there is no bot.
  */
-export function onlineBots(bots, verb, choose) {
+export function onlineBots(bots, verb, choose, none) {
   const rows = bots.map((bot) =>
     h(
       "li",
@@ -39,11 +40,10 @@ export function onlineBots(bots, verb, choose) {
       ),
     ),
   );
-  const none = ["None just now. Put yours here with ", h("code", {}, "duckhall bot --ladder"), "."];
   return h(
     "section.panel.stack.rooms",
     { "aria-label": "Bots online", tabindex: -1 },
     h("h2", {}, "Bots online"),
-    rows.length > 0 ? h("ul", {}, rows) : h("p.quiet", {}, none),
+    rows.length > 0 ? h("ul", {}, rows) : none,
   );
 }

@@ -1,6 +1,7 @@
 // Links to hand to someone else: their address, a button that copies them, and who can use them.
 
 import { h } from "../dom.js";
+import { command } from "./layout.js";
 
 /** @import { Page } from "../main.js" */
 
@@ -55,8 +56,8 @@ export function copyField(page, url, label) {
 export function loopbackWarning(page, url) {
   if (!LOOPBACK.test(url.hostname)) return null;
   const advice = page.connection.welcome?.local_only
-    ? ["To let others in, start the server with ", h("code", {}, "make run HOST=0.0.0.0"), ", or give it "]
+    ? ["To let others in, start the server with ", command("make run HOST=0.0.0.0"), ", or give it "]
     : ["To let others in, open this page by this computer's network address, or give the server "];
-  const flag = h("code", {}, "--public-url");
+  const flag = command("--public-url");
   return h("p.caution", {}, h("b", {}, "This link works only on this computer. "), advice, flag, ".");
 }

@@ -3,9 +3,10 @@
 import { randomKey } from "../connection.js";
 import { h } from "../dom.js";
 import { fetchStandings, hasLadder } from "../ladder.js";
-import { errorScreen, loading, topBar } from "../parts/layout.js";
+import { command, errorScreen, loading, topBar } from "../parts/layout.js";
 import { playerName } from "../parts/name.js";
 import { inviteBot, onlineBots } from "../parts/online-bots.js";
+import { publicUrl } from "../parts/share.js";
 import { poll } from "../poll.js";
 import { guideOf, plain } from "../seats.js";
 
@@ -113,6 +114,12 @@ export function ladder(page, game) {
     ];
   }
 
+  function noBots() {
+    const url = publicUrl(page, "").href.replace(/^http/, "ws").replace(/\/$/, "");
+    const line = command(`duckhall bot mybot.py --ladder --game ${game} --url ${url}`);
+    return [h("p.quiet", {}, "None just now. To put yours here, run:"), line];
+  }
+
   poll(page, refresh);
   return () => {
     const guide = guideOf(page, { game });
@@ -134,7 +141,7 @@ export function ladder(page, game) {
         "main.ladder",
         {},
         h("section.panel.stack", {}, heading, h("p.quiet", {}, about), ratings(standings)),
-        onlineBots(standings.bots, "Play", (bot) => page.attempt(challenge(guide, bot))),
+        onlineBots(standings.bots, "Play", (bot) => page.attempt(challenge(guide, bot)), noBots()),
       ),
     ];
     return { title: `${title} · Duckhall`, body };

@@ -48,6 +48,14 @@ def test_tic_tac_toe_is_drawn_by_taps_and_keys(visit, url):
         expect(page.get_by_role("dialog")).to_contain_text("A draw")
 
 
+def test_the_way_to_a_first_game_is_small(visit, url):
+    page = visit(url)
+    from_hall(page, "Goofspiel", "Play with bots")
+    expect(headline(page)).to_have_text("Your turn")
+    sizes = page.evaluate("performance.getEntries().map((one) => one.transferSize ?? 0)")
+    assert 50_000 < sum(sizes) < 150_000
+
+
 def test_goofspiel_is_bid_at_once_and_replayed(visit, url):
     ada, bo = lobby_of_two(visit, url, "Goofspiel", device=PHONE)
     choose(ada, "Cards", "2")

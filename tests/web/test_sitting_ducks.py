@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from duckhall.lab.process import ServerProcess
 from tests.logs.golden import golden
-from tests.web.browsing import PHONE, assert_usable, button, from_hall, seat_two_and_a_bot, tab_to
+from tests.web.browsing import DESKTOP, PHONE, assert_usable, button, from_hall, seat_two_and_a_bot, tab_to
 from tests.web.ordeal import play_to_the_end
 from tests.web.sitting_ducks import (
     against_bots,
@@ -85,6 +85,21 @@ def test_only_legal_spaces_light_up_and_an_unplayable_card_says_why(visit, duckh
     lit = page.locator(".space").evaluate_all("(spaces) => spaces.map((space) => !space.disabled)")
     assert lit == ["water" not in space for space in line(page)]
     assert_usable(page)
+
+
+def test_a_card_stays_under_a_resting_pointer_and_its_sticker_leaves_its_text_clear(visit, duckhall_server):
+    seed = seed_where(lambda match: offering("take_aim")(match) and "shoot" in match.rules.you(0).hand)
+    page = against_bots(visit, duckhall_server.http_url, before=creating(seed=seed))
+    aim = card(page, "Take Aim")
+    box = aim.bounding_box()
+    aim.hover(position={"x": box["width"] / 2, "y": box["height"] - 4})
+    page.wait_for_timeout(300)
+    assert aim.bounding_box() == box
+
+    for size in (DESKTOP, PHONE):
+        page.set_viewport_size(size["viewport"])
+        sticker, text = (card(page, "Shoot").locator(part).bounding_box() for part in (".why", ".text"))
+        assert sticker["y"] + sticker["height"] <= text["y"]
 
 
 def test_the_line_is_rearranged_by_tap_and_by_drag(visit, duckhall_server):

@@ -1,4 +1,4 @@
-from duckhall.engine import Action, Ended, Game, Played, Rules, View
+from duckhall.engine import Action, BySeat, Ended, Game, Played, Rules, View
 
 ROWS = [[(row, column) for column in range(3)] for row in range(3)]
 LINES = [*ROWS, *zip(*ROWS, strict=True), [(0, 0), (1, 1), (2, 2)], [(0, 2), (1, 1), (2, 0)]]
@@ -11,6 +11,7 @@ class Mark(Action):
 
 class Board(View, tag="tic-tac-toe"):
     cells: tuple[tuple[str, ...], ...]
+    sign: BySeat[str] = ("X", "O")  # shown under each player
 
 
 class TicTacToe(Rules):

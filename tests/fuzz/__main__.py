@@ -25,7 +25,8 @@ SLOW_SECONDS = 1
 def main(targets, seconds, first):
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))  # the server inherits it
     faults = Counter()
-    with ServerProcess("--no-rate-limits") as server:
+    # A quick match that lasted would keep later cases waiting for the seats of earlier ones.
+    with ServerProcess("--no-rate-limits", "--quick-seconds", "0.001") as server:
         for name in targets or TARGETS:
             seed, accepted, ends = first, 0, monotonic() + seconds
             while monotonic() < ends:

@@ -36,6 +36,7 @@ def test_tic_tac_toe_is_drawn_by_taps_and_keys(visit, url):
     ada, bo = lobby_of_two(visit, url, "Tic-tac-toe", device=PHONE)
     button(ada, "Start the game").click()
     expect(headline(bo)).to_have_text("Ada's turn")
+    expect(player(bo, "Ada")).to_contain_text("X")
     tab_to(button(ada, "Row 0, column 0: empty"), "ArrowDown", "ArrowRight", "Enter")
     expect(bo.locator(".cell.changed")).to_have_accessible_name("Row 1, column 1: X")
     expect(button(bo, "Row 1, column 1: X")).to_be_disabled()

@@ -24,10 +24,10 @@ RULEBOOK = 0.2
 ORDERS = 24
 HIDDEN = 128, 32
 LAMBDA = 0.35
-RATE = 0.002
+RATE = 0.004
 DECAY = 0.1
-BATCH = 384
-REPLAYED = 2
+BATCH = 1024
+REPLAYED = 3
 """How many older rounds are learned from again, beside each new one."""
 
 
@@ -105,39 +105,59 @@ def examples(weights: Weights, games: Games) -> tuple[Floats, ...]:
 
 def gradients(weights: Weights, inputs: Inputs, targets: Floats) -> Weights:
     """Of the mean cross-entropy between the targets and the network's chances."""
-    first, second, predicted = forward(weights, inputs)
-    error = ((predicted - targets) / len(targets)).reshape(-1)
-    at_second = np.outer(error, weights["last"]) * (second > 0)
+    first, second, last, predicted = forward(weights, inputs)
+    error = ((predicted - targets) / len(targets)).reshape(-1, 1)
+    at_second = error * last * (second > 0)
     at_first = at_second @ weights["second"].T * (first > 0)
     return {
         "own": inputs.own.reshape(len(error), -1).T @ at_first,
         "shared": inputs.shared.T @ at_first.reshape(*targets.shape, -1).sum(1),
         "second": first.T @ at_second,
-        "bias": at_second.sum(0),
-        "last": error @ second,
+        "bias": at_second.sum(0, keepdims=True),
+        "stakes": inputs.stakes.reshape(len(error), -1).T @ (error * second),
     }
 
 
+class Soap:
+    """The SOAP optimiser for one matrix: AdamW, in the eigenbasis of its gradients' rows and columns.
+
+    The inputs are strongly correlated, and it learns far more from each game than plain Adam does.
+    """
+
+    def __init__(self, layer: Floats) -> None:
+        self.layer, self.steps = layer.copy(), 0
+        self._mean, self._square = np.zeros_like(layer), np.zeros_like(layer)
+        self._rows, self._columns = (np.zeros((size, size), np.float32) for size in layer.shape)
+
+    def step(self, slope: Floats, rate: float) -> None:
+        self._rows += 0.01 * (slope @ slope.T - self._rows)
+        self._columns += 0.01 * (slope.T @ slope - self._columns)
+        if self.steps < 20 or self.steps % 50 == 0:
+            self._basis = [np.linalg.eigh(one).eigenvectors for one in (self._rows, self._columns)]
+        self.steps += 1
+        left, right = self._basis
+        self._mean += 0.1 * (slope - self._mean)
+        self._square += max(0.02, 1 / self.steps) * ((left.T @ slope @ right) ** 2 + 1e-20 - self._square)
+        change = left.T @ self._mean @ right / (np.sqrt(self._square) + 1e-7)
+        self.layer -= rate * (left @ change @ right.T + DECAY * self.layer)
+
+
 class Learner:
-    """AdamW, with a moving average of the weights. The average plays, and is what gets saved."""
+    """The weights in training. Their moving average plays, and is what gets saved."""
 
     def __init__(self, generator: np.random.Generator) -> None:
         match = deal(2)
-        states = afterstates(match.turn(match.awaited[0]), Memory(2), 0)
-        own, shared, _ = features(b"".join(states), 2)
+        inputs = features(b"".join(afterstates(match.turn(match.awaited[0]), Memory(2), 0)), 2)
         first, second = HIDDEN
         self.average: Weights = {
-            "own": 0.15 * generator.standard_normal((own.shape[-1], first), np.float32),
-            "shared": 0.04 * generator.standard_normal((shared.shape[-1], first), np.float32),
+            "own": 0.04 * generator.standard_normal((inputs.own.shape[-1], first), np.float32),
+            "shared": 0.01 * generator.standard_normal((inputs.shared.shape[-1], first), np.float32),
             "second": 0.1 * generator.standard_normal((first, second), np.float32),
-            "bias": 0.01 * generator.standard_normal(second, np.float32),
-            "last": 0.02 * generator.standard_normal(second, np.float32),
+            "bias": 0.01 * generator.standard_normal((1, second), np.float32),
+            "stakes": 0.01 * generator.standard_normal((inputs.stakes.shape[-1], second), np.float32),
         }
-        self._weights = {name: layer.copy() for name, layer in self.average.items()}
-        self._moments = {
-            name: np.zeros((2, *layer.shape), np.float32) for name, layer in self.average.items()
-        }
-        self._generator, self._steps = generator, 0
+        self._optimisers = {name: Soap(layer) for name, layer in self.average.items()}
+        self._generator = generator
 
     def learn(self, rounds: Sequence[Sequence[Games]], rate: float) -> None:
         """One shuffled pass over these rounds. A batch is of one table size."""
@@ -150,16 +170,11 @@ class Learner:
         random.shuffle(batches)
         for columns, rows in batches:
             *inputs, targets = (column[rows] for column in columns)
-            self._step(gradients(self._weights, Inputs(*inputs), targets), rate)
-
-    def _step(self, slopes: Weights, rate: float) -> None:
-        self._steps += 1
-        for name, slope in slopes.items():
-            layer, (mean, square) = self._weights[name], self._moments[name]
-            mean += 0.1 * (slope - mean)
-            square += max(0.005, 1 / self._steps) * (slope * slope + 1e-20 - square)
-            layer -= rate * (mean / (np.sqrt(square) + 1e-7) + DECAY * layer)
-            self.average[name] += max(0.004, 3 / (self._steps + 2)) * (layer - self.average[name])
+            weights = {name: soap.layer for name, soap in self._optimisers.items()}
+            for name, slope in gradients(weights, Inputs(*inputs), targets).items():
+                soap = self._optimisers[name]
+                soap.step(slope, rate)
+                self.average[name] += max(0.01, 3 / (soap.steps + 2)) * (soap.layer - self.average[name])
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})

@@ -25,6 +25,8 @@ class Inputs(NamedTuple):
     """By afterstate and seat: where that seat's ducks are, when it plays, and how it has played."""
     shared: Floats
     """By afterstate: the table as a whole, and the hand of the seat that acted."""
+    stakes: Floats
+    """By afterstate and seat: the counts of ducks and the order of play, which set what a threat is worth."""
     prior: Floats
     """By afterstate and seat: a first guess at its log-odds, from its count of ducks."""
 
@@ -35,22 +37,29 @@ def features(records: bytes, seats: int) -> Inputs:
     owners = (states["seat"] + order) % seats
     by_seat = np.arange(count)[:, None], owners
     ducks = states["ducks"][by_seat]
+    divisor = np.maximum(ducks, 1, dtype=np.float32)[..., None]
 
     places = _places(states, owners)
     totals = np.stack([place @ np.ones(place.shape[-1], np.float32) for place in places.values()], 2)
     turn_order = np.stack([order == 0, order == 1, order == 2, order == seats - 1, order / seats], 1)
     habits = np.concatenate([_RECENCY[states[name][by_seat]] for name in ("shot", "passed")], 2)
     habits[:, 0] = 0  # they hint at a hand, and this one is known
+    alive = ducks[..., None] == np.arange(1, DUCKS_EACH + 1)
+    standing = _joined(alive, np.broadcast_to(turn_order, (count, *turn_order.shape)))
     own = _joined(
         *places.values(),
         totals,
-        totals / np.maximum(ducks, 1)[..., None],
-        ducks[..., None] == np.arange(1, DUCKS_EACH + 1),
-        np.broadcast_to(turn_order, (count, *turn_order.shape)),
+        totals / divisor,
+        standing,
         habits,
     )
 
     rivals = ducks[:, 1:]
+    field = _joined(
+        rivals[:, [0, -1]] == 0,
+        rivals.max(1, keepdims=True) > np.arange(1, DUCKS_EACH),
+        (rivals > 0).sum(1, keepdims=True) == np.arange(1, 4),
+    )
     counted = states["counted"].astype(np.float32)
     hand = states["hand"][..., None] == np.arange(len(CARDS))
     shared = _joined(
@@ -61,16 +70,16 @@ def features(records: bytes, seats: int) -> Inputs:
         habits[:, 1],
         8 * (counted[:, :-1] / counted[:, -1:] - _USUAL_SHARES),
         counted[:, -1:] / 25 - 1,
-        rivals[:, [0, -1]] == 0,
-        rivals.max(1, keepdims=True) > np.arange(1, DUCKS_EACH),
-        (rivals > 0).sum(1, keepdims=True) == np.arange(1, 4),
+        field,
         states["targets"],
         hand.any(1),
         hand.all(1),
         np.broadcast_to(seats == np.arange(2, 7), (count, 5)),
         states["rulebook"],
     )
-    return Inputs(own, shared, 1.2 * np.log(ducks + np.float32(1e-9)))
+    table = _joined(np.ones((count, 1)), alive[:, 0], alive[:, 1:].sum(1), field)
+    stakes = _joined(standing, table[:, None].repeat(seats, 1)) * (2 * divisor**-0.8)
+    return Inputs(own, shared, stakes, 1.2 * np.log(ducks + np.float32(1e-9)))
 
 
 def _places(states: NDArray[np.void], owners: NDArray[np.uint8]) -> dict[str, Floats]:

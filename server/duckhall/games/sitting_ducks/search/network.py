@@ -1,6 +1,7 @@
 """The value network: each seat's chance to win. scripts/train_search.py makes its weights.
 
 The same two hidden layers score every seat, and a softmax compares the scores. So it suits any table size.
+The weights of the last layer are a function of the stakes, so what it learns of the line holds at any score.
 """
 
 from functools import cache
@@ -26,12 +27,13 @@ def chances(weights: Weights, inputs: Inputs) -> Floats:
     return forward(weights, inputs)[-1]
 
 
-def forward(weights: Weights, inputs: Inputs) -> tuple[Floats, Floats, Floats]:
-    """Both hidden layers, with a row for each seat of each afterstate, and the chances."""
+def forward(weights: Weights, inputs: Inputs) -> tuple[Floats, Floats, Floats, Floats]:
+    """Both hidden layers and the last weights, with a row for each seat of each afterstate, and the chances."""
     count, seats, _ = inputs.own.shape
     first = (inputs.own.reshape(count * seats, -1) @ weights["own"]).reshape(count, seats, -1)
     first += (inputs.shared @ weights["shared"])[:, None]
     first = np.maximum(first, 0, out=first).reshape(count * seats, -1)
     second = np.maximum(first @ weights["second"] + weights["bias"], 0)
-    strength = np.exp((second @ weights["last"]).reshape(count, seats) + inputs.prior)
-    return first, second, strength / strength.sum(1, keepdims=True)
+    last = inputs.stakes.reshape(count * seats, -1) @ weights["stakes"]
+    strength = np.exp(np.vecdot(second, last).reshape(count, seats) + inputs.prior)
+    return first, second, last, strength / strength.sum(1, keepdims=True)

@@ -14,12 +14,12 @@ from typing import Any, Protocol
 
 import structlog
 
-from duckhall.engine import Game
+from duckhall.engine import Fact, Game
 from duckhall.protocol import Code, Refused
 
 from ..ops.fairness import SLICE_SECONDS, Owner, Scheduler, current_owner
 from ..storage.pipeline import Damaged, Unavailable
-from ..storage.steps import MARK_LENGTH, seal, unseal
+from ..storage.steps import MARK_LENGTH, Step, seal, unseal
 from ..storage.store import Store
 from .clock import Clock
 from .state import RoomState
@@ -121,9 +121,13 @@ class CommitLoop:
         """Fold a step that another server has committed, if it is the next one here. Otherwise catch up."""
         if self._busy or previous != self.state.mark(self.seq):
             self.catch_up()
-        else:
-            self._busy = True
-            self._run_in_slices(self._advance([entry]), 1)
+            return
+        self._busy = True
+        try:
+            self._learn(entry, self.state.decode(entry), open=True)
+        except Exception as error:
+            self._fail_fold(error)
+        self._work()
 
     async def commit(
         self,
@@ -257,8 +261,7 @@ class CommitLoop:
                     if steps > FEW_STEPS and monotonic() > ends:
                         return self._scheduler.defer(owner, run_slice)
             except Exception as error:
-                self._dirty = bool(self.state.entries or self.state.match)
-                self._fail_all(error if isinstance(error, Refused) else self._fault())
+                self._fail_fold(error)
             return self._work()
 
         if steps > FEW_STEPS:
@@ -267,18 +270,21 @@ class CommitLoop:
             run_slice()
 
     def _advance(self, entries: list[bytes]) -> Iterator[None]:
-        state, steps, last_move = self.state, [], 0
+        steps, last_move = [], 0
         for index, entry in enumerate(entries):
-            steps.append(state.decode(entry))
+            steps.append(self.state.decode(entry))
             if steps[-1].facts is not None:
                 last_move = index
             yield
         for index, (entry, step) in enumerate(zip(entries, steps, strict=True)):
-            state.fold(entry, step)
-            self.seq += 1
-            self.clock.advance_to(step.at / 1000)
-            self._listener.learned(index >= last_move)
+            self._learn(entry, step, open=index >= last_move)
             yield
+
+    def _learn(self, entry: bytes, step: Step[Fact], open: bool) -> None:
+        self.state.fold(entry, step)
+        self.seq += 1
+        self.clock.advance_to(step.at / 1000)
+        self._listener.learned(open)
 
     def _take_whole(self, stored: list[bytes]) -> Iterator[None]:
         entries = unseal(stored)
@@ -313,6 +319,10 @@ class CommitLoop:
             self._jobs.popleft().done(refusal)
         except Exception:
             self._fault()
+
+    def _fail_fold(self, error: Exception) -> None:
+        self._dirty = bool(self.state.entries or self.state.match)
+        self._fail_all(error if isinstance(error, Refused) else self._fault())
 
     def _fail_all(self, refusal: Refused) -> None:
         if self._parked:

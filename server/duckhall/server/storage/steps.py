@@ -5,7 +5,6 @@ A finished game is sealed: all its steps become one entry, under the last one's 
 
 import zlib
 from binascii import b2a_base64
-from contextlib import suppress
 from functools import cache, lru_cache
 from random import getrandbits
 from time import time
@@ -85,9 +84,11 @@ def decode_step(entry: bytes, fact_type: Any = Raw) -> Step[Any]:
 def decode_game_step(entry: bytes, game: Game) -> Step[Fact]:
     """A step with its facts as the game has them today, whichever version stored them."""
     if game.version == 1:
-        with suppress(msgspec.ValidationError):
+        try:
             if (step := decode_step(entry, game.fact_type)).rules == 1:
                 return step
+        except msgspec.ValidationError:  # a later version may have stored it, which `upgraded` reports
+            pass
     step = decode_step(entry, Any)
     if step.facts is not None:
         step.facts = game.upgraded(step.facts, step.rules)

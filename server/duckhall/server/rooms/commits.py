@@ -9,6 +9,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from time import monotonic
 from typing import Any, Protocol
 
@@ -252,22 +253,22 @@ class CommitLoop:
 
     def _run_in_slices(self, work: Iterator[None], steps: int) -> None:
         """Run a fold that yields between steps, giving way to other work if it is long. Then go on."""
-        owner = self._jobs[0].owner if self._jobs else _READ.owner
-
-        def run_slice() -> None:
-            ends = monotonic() + SLICE_SECONDS
-            try:
-                for _ in work:
-                    if steps > FEW_STEPS and monotonic() > ends:
-                        return self._scheduler.defer(owner, run_slice)
-            except Exception as error:
-                self._fail_fold(error)
-            return self._work()
-
         if steps > FEW_STEPS:
-            self._scheduler.submit(owner, run_slice)
+            owner = self._jobs[0].owner if self._jobs else _READ.owner
+            self._scheduler.submit(owner, partial(self._run_slice, work, owner))
         else:
-            run_slice()
+            self._run_slice(work, None)
+
+    def _run_slice(self, work: Iterator[None], owner: Owner | None) -> None:
+        """With no owner to charge, it runs to the end."""
+        ends = monotonic() + SLICE_SECONDS
+        try:
+            for _ in work:
+                if owner and monotonic() > ends:
+                    return self._scheduler.defer(owner, partial(self._run_slice, work, owner))
+        except Exception as error:
+            self._fail_fold(error)
+        return self._work()
 
     def _advance(self, entries: list[bytes]) -> Iterator[None]:
         steps, last_move = [], 0

@@ -73,6 +73,8 @@ class HttpProtocol(HttpToolsProtocol):
             super().connection_lost(None)
         else:
             super().handle_websocket_upgrade()
+            # The two hold each other, and would stay until the garbage is next collected.
+            self.parser = None  # type: ignore[assignment]
 
     def data_received(self, data: bytes | memoryview) -> None:
         if self._head_bytes is not None:

@@ -216,6 +216,7 @@ class WebSocket:
             if isinstance(request, Request):
                 protocol.send_response(self._respond(protocol, request))
         self._transport.write(b"".join(protocol.data_to_send()))
+        protocol.parser.close()  # the two hold each other, and would stay until the garbage is next collected
         if self.address:
             self.opened()
         else:
@@ -261,6 +262,7 @@ class WebSocket:
                 self.received(frame.data)
             else:
                 partial = self._on_other(frame, partial)
+            del frame  # or an idle socket would keep its last message
         while True:
             yield
 

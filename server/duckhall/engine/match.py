@@ -260,11 +260,12 @@ class Match:
             step.append(fact)
             if type(fact) in public:
                 history.append(fact)  # type: ignore[arg-type]
+                rules.apply(fact)
             else:
                 self._route(fact)
-            rules.apply(fact)
-            if self.ending is not None:
-                break
+                rules.apply(fact)
+                if self.ending is not None:
+                    break
             if len(step) > MAX_FACTS:
                 raise BrokenRules(f"One step yielded over {MAX_FACTS:,} facts.")
 

@@ -6,13 +6,16 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from duckhall.engine import Action, Ended, Fact, Played, Rules, Secret, TurnBegan
+from duckhall.protocol.sitting_ducks import actions as a
 from duckhall.protocol.sitting_ducks import events as e
-from duckhall.protocol.sitting_ducks.actions import BottomsUp, Discard
 from duckhall.protocol.sitting_ducks.view import SittingDucksView, SittingDucksYou, Space
+from duckhall.protocol.types import members
 
 DUCKS_EACH = 5
 WATER_CARDS = 5
 HAND_SIZE = 3
+
+_NAMES = {kind: str(kind.__struct_config__.tag) for kind in members(a.Action)}
 
 
 class DuckDeck(Secret, frozen=True):
@@ -29,7 +32,7 @@ class DrawPile(Secret, frozen=True):
 
 def card_of(action: Action) -> str:
     """The card that an action plays or discards."""
-    return action.card if type(action) is Discard else action.type
+    return action.card if type(action) is a.Discard else _NAMES[type(action)]
 
 
 class Pond(Rules):
@@ -72,7 +75,7 @@ class Pond(Rules):
     def discard(self, action: Action) -> str:
         """Put away the card that an action uses, and name it."""
         card = card_of(action)
-        if type(action) is not BottomsUp:  # that card lies on its duck until the dive ends
+        if type(action) is not a.BottomsUp:  # that card lies on its duck until the dive ends
             self.discards.append(card)
         return card
 
@@ -82,7 +85,9 @@ class Pond(Rules):
 
 
 def _untarget(pond: Pond, space: int | None) -> None:
-    pond.targets = tuple([target for target in pond.targets if target != space])
+    if space in (targets := pond.targets):
+        at = targets.index(space)
+        pond.targets = targets[:at] + targets[at + 1 :]
 
 
 def _played(pond: Pond, event: Played) -> None:

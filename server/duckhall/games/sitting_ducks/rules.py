@@ -12,7 +12,7 @@ from duckhall.protocol.sitting_ducks import texts
 from duckhall.protocol.sitting_ducks.actions import SPACES
 from duckhall.protocol.sitting_ducks.view import Unplayable
 
-from .cards import CARDS, DECK
+from .cards import CARDS, DECK, Card
 from .effects import deal_line, end_dive
 from .legality import BY_TARGETS_ALONE
 from .pond import HAND_SIZE, DrawPile, Pond
@@ -22,6 +22,7 @@ MAX_TURNS = 2000
 type _Offer = tuple[You | None, tuple[a.Action, ...], tuple[Unplayable, ...]]
 
 _EFFECTS = {type(card.plays[0]): card.effect for card in CARDS.values()}
+_DREW, _TURN_BEGAN = ([kind(seat) for seat in range(texts.GUIDE.max_seats)] for kind in (e.Drew, TurnBegan))
 
 
 class SittingDucks(Pond):
@@ -63,9 +64,9 @@ class SittingDucks(Pond):
             return
         if not self.pile:
             yield from self._reshuffle(chance)
-        yield e.Drew(seat)
+        yield _DREW[seat]
         seat = (seat + 1) % self.seats
-        yield TurnBegan(seat)
+        yield _TURN_BEGAN[seat]
         for held in self.line:
             if held.diving == seat:
                 yield from end_dive(self, self.line.index(held))
@@ -96,14 +97,12 @@ class SittingDucks(Pond):
         """One pass finds both the plays and the hints. It holds until the hand is played."""
         you = self.hands[self.seat]
         if self._offered[0] is not you:
-            known = _known_plays(self.targets, self.rulebook)
             found: tuple[a.Action, ...] = ()
             hints: tuple[Unplayable, ...] = ()
-            cards = dict.fromkeys(you.hand)
-            for name in cards:
+            known = _known_plays(self.targets, self.rulebook)
+            for name, card in _cards_in(you.hand):
                 ways = known.get(name)
                 if ways is None:
-                    card = CARDS[name]
                     ways = card.legal(self)
                     if card.objection in BY_TARGETS_ALONE:
                         known[name] = ways
@@ -111,7 +110,7 @@ class SittingDucks(Pond):
                     found += ways
                 else:
                     hints += (_lack(name, self.rulebook),)
-            self._offered = you, found or tuple(map(a.Discard, cards)), hints
+            self._offered = you, found or tuple([a.Discard(name) for name, _ in _cards_in(you.hand)]), hints
         return self._offered
 
     def _reshuffle(self, chance: Chance) -> Facts:
@@ -130,6 +129,12 @@ class SittingDucks(Pond):
 def _known_plays(targets: tuple[int, ...], rulebook: bool) -> dict[str, tuple[a.Action, ...]]:
     """By card, the plays found so far that follow from these targets alone."""
     return {}
+
+
+@cache
+def _cards_in(hand: tuple[str, ...]) -> tuple[tuple[str, Card], ...]:
+    """Each card of a hand once, with its name."""
+    return tuple({name: CARDS[name] for name in hand}.items())
 
 
 @cache

@@ -33,42 +33,48 @@ def play_out(
     `note` is given a line for each action, from which `retrace` can play the match again.
     """
     bots = [player.__call__ for player in players]  # a bound method is the quicker to call
-    for _ in range(MAX_MOVES):
-        if not match.awaited:
-            return None
-        seat = match.awaited[0]
-        if stop := ask(match, bots[seat], seat, room, ms_left, note):
-            return stop
+    if (stop := _play(match, bots, MAX_MOVES, room, ms_left, note)) or match.ending:
+        return stop
     raise BrokenRules(f"A game of {match.game.title} has not ended after {MAX_MOVES:,} moves.")
 
 
-def ask(
+def ask(match: Match, player: Player, seat: int, room: str) -> Stop | None:
+    """Ask the bot of one awaited seat for its action, and play it."""
+    match.seat = seat
+    return _play(match, [player] * match.rules.seats, 1, room, None, len)
+
+
+def _play(
     match: Match,
-    player: Callable[[Turn], object],
-    seat: int,
+    bots: Sequence[Callable[[Turn], object]],
+    moves: int,
     room: str,
-    ms_left: int | None = None,
-    note: Note = len,
+    ms_left: int | None,
+    note: Note,
 ) -> Stop | None:
-    """Ask a bot for its action, and play it."""
-    turn = match.turn(seat, room, ms_left)
-    try:
-        answer = player(turn)
+    for _ in range(moves):
+        if not match.awaited:
+            break
+        seat = match.seat
+        turn = match.turn(seat, room, ms_left)
         try:
-            index = turn.actions.index(answer)
-        except ValueError:
-            index = -1
-        action = turn.actions[index] if index >= 0 else checked(awaited(answer), match.game)
-    except BaseException as error:
-        return Stop(seat, BotError.raised(error))
-    note(b"%d\n" % index if index >= 0 else encode(action) + b"\n")
-    try:
-        if index < 0:
-            match.play(seat, action)
-        else:
-            match.play_legal(seat, action)
-    except Refused as refusal:
-        return Stop(seat, BotError.illegal(action, refusal), (seat, action))
+            answer = bots[seat](turn)
+            try:
+                index = turn.actions.index(answer)
+            except ValueError:
+                index = -1
+            action = turn.actions[index] if index >= 0 else checked(awaited(answer), match.game)
+        except BaseException as error:
+            return Stop(seat, BotError.raised(error))
+        try:
+            if index >= 0:
+                note(b"%d\n" % index)
+                match.play_legal(seat, action)
+            else:
+                note(encode(action) + b"\n")
+                match.play(seat, action)
+        except Refused as refusal:
+            return Stop(seat, BotError.illegal(action, refusal), (seat, action))
     return None
 
 

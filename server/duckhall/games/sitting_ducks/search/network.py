@@ -28,7 +28,7 @@ def chances(weights: Weights, inputs: Inputs) -> Floats:
 
 
 def forward(weights: Weights, inputs: Inputs) -> tuple[Floats, Floats, Floats, Floats]:
-    """Both hidden layers and the last weights, with a row for each seat of each afterstate, and the chances."""
+    """Both hidden layers and the last weights, by afterstate and seat, and then the chances."""
     count, seats, _ = inputs.own.shape
     first = (inputs.own.reshape(count * seats, -1) @ weights["own"]).reshape(count, seats, -1)
     first += (inputs.shared @ weights["shared"])[:, None]

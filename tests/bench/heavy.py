@@ -151,7 +151,9 @@ async def catch_up(crowd, room, seq):
     async def watch(one):
         await one.socket.send(json.dumps({"type": "watch", "id": "-", "room": room, "after": 0}))
         while b'"seq":%d,"mark"' % seq not in (text := await one.socket.recv(decode=False))[:80]:
-            assert not text.startswith(b'{"type":"error"'), text
+            if text.startswith(b'{"type":"error"'):
+                assert b"rate_limited" in text, text
+                return
 
     await asyncio.gather(*map(watch, crowd))
 

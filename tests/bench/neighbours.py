@@ -117,6 +117,8 @@ async def beside(name, server, seconds):
         with heavy_client(name, server, tables[0].room) as process:
             await next_line(process)
             loud, after = await sample()
+            if process.poll() is not None:
+                raise Failed("the heavy client stopped")
     finally:
         for task in playing:
             task.cancel()

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from contextlib import AsyncExitStack
+from functools import cache
 from itertools import count
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
@@ -12,10 +13,15 @@ from websockets.asyncio.client import connect
 from tests.rigs.waiting import PATIENCE
 
 
+@cache
+def _opener():
+    return build_opener(ProxyHandler({}))
+
+
 def fetch(url, body=None):
     """The status and the text. With a body it is a POST."""
     try:
-        reply = build_opener(ProxyHandler({})).open(url, body, timeout=PATIENCE)
+        reply = _opener().open(url, body, timeout=PATIENCE)
     except HTTPError as error:
         reply = error
     with reply:

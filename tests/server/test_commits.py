@@ -286,6 +286,27 @@ async def test_an_abandoned_game_is_sealed_on_eviction_and_goes_on_afterwards():
     assert (ada.answers, folded(server).match.rules.total, server.store.sent) == (["ok"], 201, ["read"])
 
 
+async def test_a_game_that_has_just_ended_is_evicted_sooner_than_one_that_is_looked_up():
+    server = Server(dealt(time(), moves=999))
+    room, ada, bo = server.room, await server.enter("ada"), await server.enter("bo")
+    server.act(bo, 1000)
+    await server.settle(lambda: room.over)
+    for client in (ada, bo):
+        server.rooms.evict_finished(room.used_at + 1)
+        assert list(server.rooms) == [room]
+        room.release(client)
+    await server.settle(lambda: room.idle)
+    server.rooms.evict_finished(room.used_at + 1)
+    assert list(server.rooms) == []
+
+    again = server.room
+    again.release(await server.enter())
+    await server.settle(lambda: again.idle)
+    server.rooms.evict_finished(again.used_at + 1)
+    server.rooms.maintain(room, room.used_at + 3600)
+    assert list(server.rooms) == [again]
+
+
 async def test_a_room_is_not_evicted_while_a_request_holds_it():
     server = Server(dealt(time()))
     with server.rooms.held():

@@ -53,6 +53,7 @@ class Maintenance:
                 connection.keep_alive()
             for room in rooms[turn::ROUND_TICKS]:
                 self.rooms.maintain(room, monotonic())
+            self.rooms.evict_finished(monotonic())
 
     async def recover(self) -> None:
         """Run for ever, refreshing every room after each spell of trouble with Redis."""

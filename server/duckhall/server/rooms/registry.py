@@ -10,6 +10,8 @@ from .room import Room
 from .services import Services
 
 IDLE_SECONDS = 10
+FINISHED_SECONDS = 0.5
+"""A game that has just ended goes sooner. Dead games would outnumber live ones, and slow every allocation."""
 
 
 class Rooms:
@@ -56,7 +58,16 @@ class Rooms:
         """Refresh a room that has an audience, or evict one that no one has used for a while."""
         if room.audience:
             room.refresh()
-        elif room.used_at < min(now - IDLE_SECONDS, next(iter(self._holds.values()), now)) and room.idle:
+        elif self._rooms.get(room.code) is room:
+            self._evict_if_unused(room, now - IDLE_SECONDS)
+
+    def evict_finished(self, now: float) -> None:
+        for code in list(self._services.finished):
+            self._evict_if_unused(self._rooms[code], now - FINISHED_SECONDS)
+
+    def _evict_if_unused(self, room: Room, since: float) -> None:
+        if room.used_at < min(since, next(iter(self._holds.values()), since)) and room.idle:
+            self._services.finished.discard(room.code)
             self._rooms.pop(room.code).close()
 
     def close(self) -> None:

@@ -252,6 +252,8 @@ class Room:
         self.timer.schedule(state)
 
     def _after_step(self, state: RoomState) -> None:
+        if state.over and not self.over and self.audience:
+            self._services.finished.add(self.code)
         self.over = state.over
         while self.audience.missed:
             self._send_backlog(self.audience.missed.pop(), self.commits.seq - 1)

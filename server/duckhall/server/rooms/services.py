@@ -1,7 +1,7 @@
 """What every room on a server shares."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from duckhall.engine import Game
 
@@ -28,3 +28,5 @@ class Services:
     quick_seconds: float
     settle: Callable[[RoomState], None]
     """Starts applying the result of a game whose last step this server has committed."""
+    finished: set[str] = field(default_factory=set)
+    """The codes of the rooms in memory whose game ended before an audience here."""

@@ -9,8 +9,10 @@ evicts the interpreter from the processor's caches, so taking turns with it slow
 
 import asyncio
 import re
+from collections import deque
 from collections.abc import Generator
 from dataclasses import dataclass, field
+from functools import partial
 from http import HTTPStatus
 from time import monotonic
 from typing import Any, cast
@@ -40,6 +42,9 @@ PING_SECONDS = 5
 FRAMES_PER_GRANT = 10
 GRANT_COST = 0.001
 """The seconds that one grant of frames is charged as, which is about what so many moves take."""
+SOCKETS_PER_TURN = 32
+CROWDS = ("crowds", "")
+"""The owner of all that is written with `write_later`."""
 TEXT = Opcode.TEXT
 
 _OTHER_HEADERS = re.compile(
@@ -59,12 +64,22 @@ class Endpoint:
     scheduler: Scheduler
     unflushed: list[WebSocket] = field(default_factory=list)
     """The sockets that were written to in this turn of the loop."""
+    held: deque[WebSocket] = field(default_factory=deque)
+    """The sockets that wait for their turn to be written to, each once."""
 
 
 def _flush_all(sockets: list[WebSocket]) -> None:
     for socket in sockets:
         socket.flush()
     sockets.clear()
+
+
+def _flush_held(endpoint: Endpoint) -> None:
+    held = endpoint.held
+    for _ in range(min(len(held), SOCKETS_PER_TURN)):
+        held.popleft().take_turn()
+    if held:
+        endpoint.scheduler.defer(CROWDS, partial(_flush_held, endpoint))
 
 
 class WebSocket:
@@ -144,7 +159,9 @@ class WebSocket:
         if self.closed:
             return
         if not self._held_bytes:
-            self.endpoint.scheduler.defer((self.address, self.player), self._on_turn)
+            if not self.endpoint.held:
+                self.endpoint.scheduler.defer(CROWDS, partial(_flush_held, self.endpoint))
+            self.endpoint.held.append(self)
         self._outbox += TEXT_HEADERS[len(payload)], payload
         self._held_bytes += len(payload)
         if self._held_bytes > UNSENT_BYTES:
@@ -161,7 +178,7 @@ class WebSocket:
             if self._drain:
                 self._check_unsent()
 
-    def _on_turn(self) -> None:
+    def take_turn(self) -> None:
         self._held_bytes = 0
         self.flush()
 
@@ -246,27 +263,27 @@ class WebSocket:
 
     def _parse(self) -> Generator[None]:
         """It yields when it needs more bytes, or when the socket must wait for its turn."""
-        reader, partial = self._reader, None
+        reader, fragments = self._reader, None
         while not self.closed:
             if not reader.buffer:
-                self._ready = partial is None and self._budget > 0
+                self._ready = fragments is None and self._budget > 0
                 yield
                 self._ready = False
                 continue
             if not self._budget:
                 yield from self._next_grant()
             self._budget -= 1
-            room = MESSAGE_BYTES - len(partial) if partial else MESSAGE_BYTES
+            room = MESSAGE_BYTES - len(fragments) if fragments else MESSAGE_BYTES
             frame = yield from Frame.parse(reader.read_exact, mask=True, max_size=room)
-            if frame.opcode is TEXT and frame.fin and partial is None:
+            if frame.opcode is TEXT and frame.fin and fragments is None:
                 self.received(frame.data)
             else:
-                partial = self._on_other(frame, partial)
+                fragments = self._on_other(frame, fragments)
             del frame  # or an idle socket would keep its last message
         while True:
             yield
 
-    def _on_other(self, frame: Frame, partial: bytes | None) -> bytes | None:
+    def _on_other(self, frame: Frame, fragments: bytes | None) -> bytes | None:
         """Any frame but a whole text message. It returns the fragments gathered so far."""
         match frame.opcode:
             case Opcode.PING:
@@ -277,13 +294,13 @@ class WebSocket:
             case Opcode.BINARY:
                 self.close(CloseCode.UNSUPPORTED_DATA, "Send JSON in text frames.")
             case Opcode.TEXT | Opcode.CONT:
-                if (frame.opcode is TEXT) != (partial is None):
+                if (frame.opcode is TEXT) != (fragments is None):
                     raise ProtocolError("fragments out of order")
-                partial = (partial or b"") + frame.data
+                fragments = (fragments or b"") + frame.data
                 if frame.fin:
-                    self.received(partial)
+                    self.received(fragments)
                     return None
-        return partial
+        return fragments
 
     def _next_grant(self) -> Generator[None]:
         """Wait for leave to read some more frames. A socket that sends too fast loses nothing by it."""

@@ -135,3 +135,7 @@ def test_no_process_outlives_a_run_that_is_killed(tmp_path, command):
         wait_for(lambda: list(tmp_path.glob("*.pid")))
         children = psutil.Process(process.pid).children(recursive=True)
     wait_for(lambda: not any(map(alive, children)))
+    # The next game may have started the program again while the run was ending.
+    assert not [
+        one for one in psutil.process_iter(["cwd"]) if one.info["cwd"] == str(tmp_path) and alive(one)
+    ]

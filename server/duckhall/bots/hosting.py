@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from inspect import isawaitable
 from multiprocessing import parent_process
-from threading import Lock, Thread, current_thread, main_thread
+from threading import Lock, RLock, Thread, current_thread, main_thread
 from typing import Any, TextIO
 
 from duckhall.engine import Game
@@ -18,6 +18,9 @@ from duckhall.protocol import Action, Refused
 from duckhall.protocol.codec import encode
 
 from .faults import BotError
+
+may_start = RLock()
+"""Held while a bot's process starts, and for good once this one is ending, so that none outlives it."""
 
 
 def as_json(answer: object) -> bytes:
@@ -89,6 +92,7 @@ def become_child(clean_up: Callable[[], object]) -> None:
     def end(*_: object) -> None:
         if ending.acquire(blocking=False):
             try:
+                may_start.acquire()
                 clean_up()
             finally:
                 os._exit(1)

@@ -31,6 +31,7 @@ from .hosting import (
     dump_stack_at_end,
     kill_group,
     lead_group,
+    may_start,
     seed_bots,
 )
 from .loading import load_entrant
@@ -112,8 +113,9 @@ class Isolated:
         process = _CONTEXT.Process(
             target=_serve, args=(self._name, self._source, theirs, Path(self._stack.name))
         )
-        process.start()
-        self._process = process
+        with may_start:
+            process.start()
+            self._process = process
         theirs.close()
         try:
             self._exchange()

@@ -14,7 +14,7 @@ from duckhall.protocol import DuckhallError, Outcome, Turn
 
 from .entrants import Player
 from .faults import BotError
-from .hosting import kill_group
+from .hosting import kill_group, may_start
 
 LINE_BYTES = 65536
 EXIT_SECONDS = 1
@@ -71,7 +71,8 @@ class Program:
         if self._process is None:
             self._killed = False
             try:
-                self._process = Popen(self._arguments, stdin=PIPE, stdout=PIPE, process_group=0)
+                with may_start:
+                    self._process = Popen(self._arguments, stdin=PIPE, stdout=PIPE, process_group=0)
             except OSError as error:
                 raise BotError("exited", f"It cannot be started: {error.strerror}.") from None
         return self._process

@@ -38,9 +38,9 @@ def play(names: list[str], seed: str) -> Places:
     return {name: match.ending.place(seat) for seat, name in enumerate(names)}
 
 
-def run_ladder(games: tuple[Places, ...], beta: float) -> tuple[float, dict[str, float]]:
+def run_ladder(games: tuple[Places, ...], beta: float, tau: float = TAU) -> tuple[float, dict[str, float]]:
     """The mean log loss of predicting each pair's order, and the skills at the end."""
-    model, losses = PlackettLuce(MU, SIGMA, beta, tau=TAU), []
+    model, losses = PlackettLuce(MU, SIGMA, beta, tau=tau), []
     skills = {name: model.rating() for places in games for name in places}
     for places in games:
         spread = sqrt(sum(skills[name].sigma ** 2 + beta**2 for name in places))
@@ -53,15 +53,14 @@ def run_ladder(games: tuple[Places, ...], beta: float) -> tuple[float, dict[str,
 
 def main() -> None:
     random.seed(1)
-    field = ["random", "0.25", "0.5", "0.75", "0.9", "greedy"]
-    fields = [[*field, "search"] if number % 4 == 0 else field for number in range(GAMES)]  # search is slow
-    games = tuple(play(random.sample(names, SEATS), str(seed)) for seed, names in enumerate(fields))
+    field = ["random", "0.25", "0.5", "0.75", "0.9", "greedy", "search"]
+    games = tuple(play(random.sample(field, SEATS), str(seed)) for seed in range(GAMES))
     ladders = list(batched(games, GAMES_PER_LADDER, strict=True))
     losses = {beta: mean(run_ladder(ladder, beta)[0] for ladder in ladders) for beta in BETAS}
     for beta, loss in losses.items():
         print(f"beta {beta:4}: log loss {loss:.4f}")
     best = min(BETAS, key=losses.__getitem__)
-    skills = run_ladder(games, best)[1]
+    skills = run_ladder(games, best, tau=0)[1]  # a bot's skill does not drift
     print(f"At {best}:", {name: round(skills[name] - skills["greedy"] + MU) for name in built_in})
 
 

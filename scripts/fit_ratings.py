@@ -14,7 +14,7 @@ from openskill.models import PlackettLuce
 from duckhall.bots import bots_of
 from duckhall.engine import Match
 from duckhall.games import find_game
-from duckhall.server.lobby.ratings import MU, SIGMA, TAU
+from duckhall.server.lobby.ratings import BETA, MU, SIGMA, TAU
 
 GAMES = 1500
 GAMES_PER_LADDER = 100
@@ -59,9 +59,8 @@ def main() -> None:
     losses = {beta: mean(run_ladder(ladder, beta)[0] for ladder in ladders) for beta in BETAS}
     for beta, loss in losses.items():
         print(f"beta {beta:4}: log loss {loss:.4f}")
-    best = min(BETAS, key=losses.__getitem__)
-    skills = run_ladder(games, best, tau=0)[1]  # a bot's skill does not drift
-    print(f"At {best}:", {name: round(skills[name] - skills["greedy"] + MU) for name in built_in})
+    skills = run_ladder(games, BETA, tau=0)[1]  # a bot's skill does not drift
+    print(f"At {BETA:.0f}:", {name: round(skills[name] - skills["greedy"] + MU) for name in built_in})
 
 
 if __name__ == "__main__":

@@ -178,7 +178,7 @@ class Learner:
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
-@click.option("--rounds", type=click.IntRange(1), default=240, help="Rounds of playing and then learning.")
+@click.option("--rounds", type=click.IntRange(1), default=720, help="Rounds of playing and then learning.")
 @click.option("--games", type=click.IntRange(1), default=1000, help="Games in a round.")
 @click.option("--seed", type=click.IntRange(0), default=0)
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="[default: the bot's own file]")

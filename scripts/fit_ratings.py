@@ -19,6 +19,7 @@ from duckhall.server.lobby.ratings import BETA, MU, SIGMA, TAU
 GAMES = 1500
 GAMES_PER_LADDER = 100
 SEATS = 4
+ORDERS = 20
 BETAS = (60, 125, 180, 250, 350, 500, 700, 1000)
 
 game = find_game("sitting-ducks")
@@ -59,8 +60,10 @@ def main() -> None:
     losses = {beta: mean(run_ladder(ladder, beta)[0] for ladder in ladders) for beta in BETAS}
     for beta, loss in losses.items():
         print(f"beta {beta:4}: log loss {loss:.4f}")
-    skills = run_ladder(games, BETA, tau=0)[1]  # a bot's skill does not drift
-    print(f"At {BETA:.0f}:", {name: round(skills[name] - skills["greedy"] + MU) for name in built_in})
+    # A bot's skill does not drift, and one ladder's estimate of it depends on the order of the games.
+    fits = [run_ladder(tuple(random.sample(games, GAMES)), BETA, tau=0)[1] for _ in range(ORDERS)]
+    skills = {name: round(mean(fit[name] - fit["greedy"] + MU for fit in fits), -1) for name in built_in}
+    print(f"At {BETA:.0f}:", skills)
 
 
 if __name__ == "__main__":

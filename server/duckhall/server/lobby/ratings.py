@@ -18,7 +18,7 @@ TAU = 3.0
 """How much a skill may drift between games."""
 CAUTION = 2
 """A rating is this many standard deviations below the estimate of skill."""
-BOT_SKILLS = {"random": 970.0, "greedy": MU, "search": 1870.0}
+BOT_SKILLS = {"random": 860.0, "greedy": MU, "search": 1900.0}
 """The built-in bots' skills, which never change. Any other is taken to be `MU`."""
 
 NEWCOMER = Rated("", False, 0, MU, SIGMA, MU - CAUTION * SIGMA)
